@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.arrays import UNANSWERED, Floats, Ints
 from core.progress import SILENT, Progress
 from core.questionnaire import Questionnaire
+from core.support.arrays import UNANSWERED, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
-class Readings:
+class Values:
     """One question's value in every case. Tables repeat few values, so each is held, and later binned, once."""
 
     distinct: Floats
@@ -24,9 +24,9 @@ class Readings:
 
 
 @dataclass(frozen=True, eq=False)
-class Cases:
+class PastCases:
     questionnaire: Questionnaire
-    readings: tuple[Readings, ...]
+    columns: tuple[Values, ...]
     """One for each question."""
     diagnoses: tuple[str, ...]
     """Commonest first. Empty when the table has no diagnosis column."""
@@ -46,11 +46,11 @@ class Cases:
         """Cases of each diagnosis."""
         return np.bincount(self.labels[self.labels >= 0], minlength=len(self.diagnoses))
 
-    def take(self, chosen: Ints) -> "Cases":
+    def take(self, chosen: Ints) -> "PastCases":
         """A subset that keeps every question and diagnosis, even one that it has no case of."""
         return replace(
             self,
-            readings=tuple(Readings(column.distinct, column.index[chosen]) for column in self.readings),
+            columns=tuple(Values(column.distinct, column.index[chosen]) for column in self.columns),
             labels=self.labels[chosen],
             rows=self.rows[chosen],
             patients=None if self.patients is None else self.patients[chosen],
@@ -61,11 +61,11 @@ class Cases:
         """(cases, questions), binned by a questionnaire with the same questions. What does not apply is unanswered."""
         narrow = all(question.width <= np.iinfo(np.int8).max for question in questionnaire)
         columns = np.empty((len(questionnaire), len(self)), dtype=np.int8 if narrow else np.int16)
-        for place, (question, readings) in enumerate(zip(questionnaire, self.readings, strict=True)):
+        for place, (question, readings) in enumerate(zip(questionnaire, self.columns, strict=True)):
             progress.report(place / len(columns))
             columns[place] = question.codes_of(readings.distinct).take(readings.index)
         codes = np.ascontiguousarray(columns.T)
         if questionnaire.parents:
-            excluded = questionnaire.applicability(len(self), lambda place: self.readings[place].values).excluded
+            excluded = questionnaire.applicability(len(self), lambda place: self.columns[place].values).excluded
             codes[excluded] = UNANSWERED
         return codes

@@ -41,3 +41,18 @@ class TrainingRecord:
     grouped: bool = False
     """There was no diagnosis column, and the "diagnoses" are groups of similar cases."""
     calibrated: bool = False
+
+
+def title_of(facts: Facts, unnamed: str = "Unnamed model") -> str:
+    name = facts.name or unnamed
+    return f"{name}, version {facts.version}" if facts.version else name
+
+
+def stated_facts(facts: Facts) -> dict[str, str]:
+    """By their labels."""
+    return {
+        "Intended use": facts.intended_use,
+        "Population": facts.population,
+        "Data source": facts.data_source,
+        "Limits": facts.limits,
+    }

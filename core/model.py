@@ -9,17 +9,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.arrays import Floats, Ints
 from core.errors import AnswerError
 from core.facts import Diagnosis, Facts, TrainingRecord
 from core.mixture.evidence import EvidenceWeights
 from core.mixture.parameters import Mixture
 from core.progress import SILENT, Progress
-from core.questionnaire import Question, Questionnaire
+from core.question import Question
+from core.questionnaire import Questionnaire
 from core.summary import Summary
+from core.support.arrays import Floats, Ints
 
 if TYPE_CHECKING:
-    from core.interview.state import Interview
+    from core.consultation.interview import AdvisedInterview
 
 _LEAST_PROBABILITY = 1e-12
 _BATCH_CELLS = 1 << 21
@@ -48,10 +49,10 @@ class Model:
             raise AnswerError(f'The model has no diagnosis "{name}". Choose one from its list.')
         return self.diagnosis_names.index(name)
 
-    def interview(self, answers: Mapping[str, str | None] | None = None) -> Interview:
-        from core.interview.state import Interview  # the layer above, named here for the caller's convenience
+    def interview(self, answers: Mapping[str, str | None] | None = None) -> AdvisedInterview:
+        from core.consultation.interview import AdvisedInterview  # a layer above, named for the caller's convenience
 
-        return Interview(self).answer_all(answers or {})
+        return AdvisedInterview(self).answer_all(answers or {})
 
     def log_evidence(self, codes: Ints) -> Floats:
         """(cases, questions) → (cases, components): the weighted log-likelihood of each case's answers."""

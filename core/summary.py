@@ -5,22 +5,9 @@ Shares and probabilities run from 0 to 1. docs/validation.md defines each measur
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Annotated
 
-from msgspec import Meta
-
-Share = Annotated[float, Meta(ge=0, le=1)]
-Count = Annotated[int, Meta(ge=0, le=1 << 40)]
-Amount = Annotated[float, Meta(ge=0, le=1e9)]
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """A share with its 95% interval."""
-
-    value: Share
-    low: Share
-    high: Share
+from core.support.estimates import Amount, Count, Estimate, Share
+from core.track_record import NoveltyLimit, Stop
 
 
 @dataclass(frozen=True)
@@ -76,37 +63,6 @@ class DiagnosisScores:
     positive_predictive_value: Estimate | None
     negative_predictive_value: Estimate | None
     auc: Share | None
-
-
-@dataclass(frozen=True)
-class Ending:
-    """The replayed interviews that ended in one way."""
-
-    share: Share
-    right: Estimate
-
-
-@dataclass(frozen=True)
-class Stop:
-    """What stopping at one threshold costs in questions and errors."""
-
-    threshold: Share
-    """The leading diagnosis's probability: 0.9 is odds of 9 to 1."""
-    questions: Amount
-    """On average."""
-    accuracy: Estimate
-    confident: Ending | None
-    inconclusive: Ending | None
-    unfinished: Ending | None
-    """Still going when the replay ended, and counted as stopping there."""
-
-
-@dataclass(frozen=True)
-class NoveltyLimit:
-    """One held-out case in twenty was more surprising than this after so many answers."""
-
-    answers: Count
-    surprise: Annotated[float, Meta(ge=-1e9, le=1e9)]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import resources
-from desktop_app.system_check import require_qt_libraries
+from desktop_app.support.system_check import require_qt_libraries
 
 
 def run(path: Path | None) -> int:
@@ -14,9 +14,9 @@ def run(path: Path | None) -> int:
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
-    from desktop_app.faults import FaultReporter
-    from desktop_app.main_window import MainWindow
-    from desktop_app.theme import theme
+    from desktop_app.clinician.window import MainWindow
+    from desktop_app.support.faults import FaultReporter
+    from desktop_app.support.theme import theme
 
     application = QApplication(sys.argv[:1])
     application.setApplicationName("NextDx")

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from desktop_app.cli import main
+from desktop_app.cli.main import main
 
 if sys.stdout is None:  # the Windows program that has no console
     sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115

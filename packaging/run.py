@@ -21,7 +21,7 @@ def main(arguments: list[str]) -> int:
     python = synced(ROOT / ".venv", "--inexact")
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.chdir(ROOT)
-    lacking = subprocess.call([python, "-m", "desktop_app.system_check"])
+    lacking = subprocess.call([python, "-m", "desktop_app.support.system_check"])
     return lacking or subprocess.call([python, "-m", "pytest", *arguments[1:]])
 
 

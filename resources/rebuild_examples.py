@@ -3,9 +3,9 @@
 from core.facts import Diagnosis, Facts
 from core.files.model_file import save
 from core.model import Model
-from core.tables import read_cases
+from core.tables.apply.preparing import read_cases
 from core.validation.sentences import headline
-from core.workflow import train_and_validate
+from core.workflows.train import train_and_validate
 from resources.examples import EXAMPLES, Example
 
 _NOT_FOR_CARE = "A demonstration on a small public data set. Do not use it in the care of patients."

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from core.cases import Cases, Readings
+from core.cases import PastCases, Values
 from core.facts import Diagnosis
 from core.mixture.evidence import EvidenceWeights
 from core.mixture.layout import Layout
 from core.mixture.parameters import Mixture
 from core.model import Model
-from core.questionnaire import Answer, Question, Questionnaire
+from core.question import Answer, Question
+from core.questionnaire import Questionnaire
 
 
 def choice(question_id, *codes, **fields):
@@ -34,9 +35,9 @@ def random_model(questions, sizes=(2, 2, 2), seed=0, names=None):
 def cases_from(questions, values, labels, names=None, **groups):
     """`values` is (cases, questions): positions of answers, or numbers, or NaN."""
     labels = np.asarray(labels)
-    readings = tuple(Readings(*np.unique(column, return_inverse=True)) for column in np.asarray(values, float).T)
+    readings = tuple(Values(*np.unique(column, return_inverse=True)) for column in np.asarray(values, float).T)
     names = names or tuple(f"d{place}" for place in range(labels.max() + 1))
-    return Cases(Questionnaire(tuple(questions)), readings, names, labels, np.arange(len(labels)) + 2, **groups)
+    return PastCases(Questionnaire(tuple(questions)), readings, names, labels, np.arange(len(labels)) + 2, **groups)
 
 
 def sample_cases(model, count, seed=0, gaps=0.0):

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.conditions import Comparison
+from core.consultation.case import Case
 from core.facts import Facts
-from core.interview.case import Case
 from core.mixture.evidence import EvidenceWeights
-from core.questionnaire import Answer, Comparison, Question, Scale
+from core.question import Answer, Question, Scale
 from tests.builders import choice, random_model
 
 NO_YES = (Answer("0", "No"), Answer("1", "Yes"))

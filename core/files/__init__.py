@@ -1,1 +1,1 @@
-"""What NextDx stores and exports."""
+"""The three stored formats, their migrations, and FHIR."""

@@ -10,16 +10,16 @@ from typing import Annotated
 
 import msgspec
 
-from core.cells import spelling_key
+from core.consultation.case import Case, RecordedAnswer
+from core.consultation.overview import answer_label, model_title
 from core.errors import AnswerError
 from core.files.documents import Document, read_document, write_document
 from core.files.model_file import fingerprint
-from core.interview.case import Case, RecordedAnswer
-from core.interview.overview import answer_label, model_title
 from core.interview.state import Interview
 from core.model import Model
-from core.questionnaire import Question
-from core.wording import listing, percent
+from core.question import Question
+from core.support.cell_text import spelling_key
+from core.support.phrases import listing, percent
 
 SUFFIX = ".nextdx-case"
 _FORMAT = Document("NextDx case", 1)

@@ -8,8 +8,8 @@ from typing import TypeVar
 import msgspec
 
 from core.errors import FileError
-from core.files.storage import read_file, write_file
 from core.limits import MOST_DOCUMENT_BYTES
+from core.support.storage import read_file, write_file
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,15 @@ from typing import Any
 
 import msgspec
 
+from core.consultation.advice import advise
+from core.consultation.case import Case
+from core.consultation.overview import answer_lines, prevalence_note
+from core.consultation.typed_numbers import split_number
 from core.files.case_file import stamp_of
-from core.files.storage import write_file
-from core.interview.advice import advise
-from core.interview.case import Case
-from core.interview.entry import split_number
-from core.interview.overview import answer_lines, prevalence_note
 from core.interview.state import Interview, Status
-from core.questionnaire import Answer, Question
-from core.wording import DISCLAIMER
+from core.question import Answer, Question
+from core.support.phrases import DISCLAIMER
+from core.support.storage import write_file
 
 Json = dict[str, Any]
 

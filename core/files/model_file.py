@@ -16,13 +16,14 @@ from msgspec import Meta
 
 from core.errors import FileError
 from core.facts import Diagnosis, Facts, TrainingRecord
-from core.files.storage import read_file, write_file
 from core.limits import MOST_ANSWERS, MOST_DIAGNOSES, MOST_MODEL_BYTES, MOST_QUESTIONS
 from core.mixture.evidence import EvidenceWeights
 from core.mixture.parameters import Mixture
 from core.model import Model
-from core.questionnaire import Question, Questionnaire
+from core.question import Question
+from core.questionnaire import Questionnaire
 from core.summary import Summary
+from core.support.storage import read_file, write_file
 
 SUFFIX = ".nextdx"
 FORMAT_VERSION = 1

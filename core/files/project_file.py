@@ -8,8 +8,11 @@ from pathlib import Path
 from core.errors import InputError
 from core.facts import Diagnosis, Facts
 from core.files.documents import Document, read_document, write_document
-from core.summary import Share, Summary
-from core.tables import Plan, ReadOptions, Snapshot
+from core.summary import Summary
+from core.support.estimates import Share
+from core.tables.plan.choices import Plan
+from core.tables.plan.snapshots import Snapshot
+from core.tables.table import ReadOptions
 from core.training.settings import TrainingSettings
 from core.validation.schemes import Scheme
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import UNANSWERED, Floats, Ints
 from core.interview.state import Interview
 from core.mixture.parameters import LOG_FLOOR
 from core.model import Model
 from core.progress import Progress
-from core.summary import NoveltyLimit
+from core.support.arrays import UNANSWERED, Floats, Ints
+from core.track_record import NoveltyLimit
 
 FALSE_ALARMS = 0.05
 _LEAST_CASES = 40

@@ -5,10 +5,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from core.arrays import Flags, Floats, Ints
 from core.mixture.information import gains
 from core.mixture.parameters import Mixture
 from core.model import Model
+from core.support.arrays import Flags, Floats, Ints
 
 _TINY = 1e-30
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import UNANSWERED, Floats, Ints
-from core.cases import Cases
+from core.cases import PastCases
 from core.interview.policy import policy_of
 from core.model import Model
 from core.progress import SILENT, Progress
+from core.support.arrays import UNANSWERED, Floats, Ints
 
 _BATCH_CELLS = 1 << 19
 _LEAST_BATCH, _MOST_BATCH = 128, 2048
@@ -25,7 +25,9 @@ class Replay:
     """(cases, steps + 1, diagnoses) float32, starting with no answer. An unknown cell still uses up its step."""
 
 
-def replay(model: Model, cases: Cases, steps: int, order: Ints | None = None, progress: Progress = SILENT) -> Replay:
+def replay(
+    model: Model, cases: PastCases, steps: int, order: Ints | None = None, progress: Progress = SILENT
+) -> Replay:
     """Ask as the interview would, or in a fixed `order` of question places that skips what does not apply."""
     result = Replay(
         np.empty((len(cases), steps), dtype=np.int32),
@@ -34,7 +36,7 @@ def replay(model: Model, cases: Cases, steps: int, order: Ints | None = None, pr
     )
     codes = cases.codes(model.questionnaire)
     parents = {parent for parents in model.questionnaire.parents.values() for parent in parents}
-    values = {parent: cases.readings[parent].values for parent in parents}
+    values = {parent: cases.columns[parent].values for parent in parents}
     size = int(np.clip(_BATCH_CELLS // max(model.mixture.theta.shape), _LEAST_BATCH, _MOST_BATCH))
     # Batching by diagnosis changes no result. It puts together cases that share paths and rule out the same diagnoses.
     batches = np.array_split(np.argsort(cases.labels, kind="stable"), max(1, -(-len(cases) // size)))

@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from core.arrays import UNANSWERED, Flags, Floats, Ints
 from core.errors import AnswerError
 from core.interview.policy import policy_of
 from core.model import Model
 from core.questionnaire import Applicability
+from core.support.arrays import UNANSWERED, Flags, Floats, Ints
 
 _LEAST_PREVALENCE = 1e-9
 
@@ -50,11 +50,11 @@ class Interview:
     def answers(self) -> dict[str, str | None]:
         return {question_id: reply.text for question_id, reply in self.replies.items()}
 
-    def answer(self, question_id: str, text: str | None) -> "Interview":
+    def answer(self, question_id: str, text: str | None) -> Self:
         """Give or change an answer, written as in a cell. None is "don't know"."""
         return self.answer_all({question_id: text})
 
-    def answer_all(self, answers: Mapping[str, str | None]) -> "Interview":
+    def answer_all(self, answers: Mapping[str, str | None]) -> Self:
         replies = dict(self.replies)
         for question_id, given in answers.items():
             place = self.model.questionnaire.place(question_id)
@@ -63,24 +63,24 @@ class Interview:
             replies[question_id] = Reply(text, place, value, question.code_of(value))
         return replace(self, replies=replies, put_off=self.put_off.difference(answers))
 
-    def without(self, question_id: str) -> "Interview":
+    def without(self, question_id: str) -> Self:
         """As if the question had never been asked or put off."""
         replies = {other: reply for other, reply in self.replies.items() if other != question_id}
         return replace(self, replies=replies, put_off=self.put_off - {question_id})
 
-    def putting_off(self, question_id: str) -> "Interview":
+    def putting_off(self, question_id: str) -> Self:
         """The question stays in the ranking, behind all others."""
         return replace(self.without(question_id), put_off=self.put_off | {self.model.questionnaire[question_id].id})
 
-    def focusing_on(self, diagnosis: str | None) -> "Interview":
+    def focusing_on(self, diagnosis: str | None) -> Self:
         if diagnosis is not None:
             self.model.diagnosis_place(diagnosis)
         return replace(self, focus=diagnosis)
 
-    def ranking_per_cost(self, per_cost: bool) -> "Interview":
+    def ranking_per_cost(self, per_cost: bool) -> Self:
         return replace(self, per_cost=per_cost)
 
-    def with_prevalence(self, shares: Mapping[str, float] | None) -> "Interview":
+    def with_prevalence(self, shares: Mapping[str, float] | None) -> Self:
         """Shares or counts, on any scale, for every diagnosis. None restores the training mix."""
         if shares is None:
             return replace(self, prevalence=None)

@@ -5,12 +5,12 @@ from enum import IntEnum
 
 import numpy as np
 
-from core.arrays import Flags, Floats, Ints
 from core.facts import Diagnosis
 from core.interview.policy import policy_of
 from core.interview.state import Interview
 from core.model import Model
-from core.summary import Ending
+from core.support.arrays import Flags, Floats, Ints
+from core.track_record import Ending
 
 DEFAULT_THRESHOLD = 0.95
 """For a model that has not been validated: odds of 19 to 1."""

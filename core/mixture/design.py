@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core.arrays import Floats, Ints
 from core.mixture.layout import Layout
+from core.support.arrays import Floats, Ints
 
 
 class Design:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, Ints
 from core.mixture.design import Design
 from core.mixture.parameters import LOG_FLOOR
+from core.support.arrays import Floats, Ints
 
 _TINY = np.float32(1e-30)
 _DEAD = np.float32(-1e30)
@@ -19,7 +19,7 @@ class Runs:
     """The components of each run, run after run."""
 
     weights: Floats
-    """(runs, size), each row summing to 1. A component that starved has 0."""
+    """(runs, size), each row summing to 1. A component that was pruned has 0."""
     theta: Floats
     """(columns, runs · size)."""
 
@@ -57,20 +57,20 @@ def expect(design: Design, runs: Runs) -> tuple[Floats, Floats]:
 
 
 def iterate(design: Design, runs: Runs, pseudo_counts: Floats, iterations: int, least: float = 0) -> Iterator[Step]:
-    """Yield after each iteration. Components starve, a few at a time, until each has `least` cases or is alone.
+    """Yield after each iteration. Components are pruned, a few at a time, until each has `least` cases or is alone.
 
-    While none starves, the log-likelihood plus Σ pseudo_counts · log θ never falls.
+    While none is pruned, the log-likelihood plus Σ pseudo_counts · log θ never falls.
     """
     for iteration in range(iterations):
         shares, log_likelihoods = expect(design, runs)
         support, counts = design.tally(shares.reshape(-1, design.cases))
         counts += pseudo_counts + _TINY
         support = np.where(runs.weights > 0, support.reshape(runs.weights.shape), 0)
-        runs = Runs(_starve(support, least * (iteration + 1) / iterations), design.layout.normalise_rows(counts))
+        runs = Runs(_prune(support, least * (iteration + 1) / iterations), design.layout.normalise_rows(counts))
         yield Step(runs, log_likelihoods)
 
 
-def _starve(support: Floats, least: float) -> Floats:
+def _prune(support: Floats, least: float) -> Floats:
     weights = np.where((support >= least) | (support == support.max(axis=1, keepdims=True)), support, 0)
     weights /= weights.sum(axis=1, keepdims=True)
     return weights

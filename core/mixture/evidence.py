@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from core.arrays import Floats, Ints
 from core.mixture.parameters import LOG_FLOOR, Mixture, softmax
+from core.support.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

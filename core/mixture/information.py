@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.arrays import Floats, Ints
 from core.mixture.parameters import Mixture
+from core.support.arrays import Floats, Ints
 
 _TINY = np.float32(1e-18)
 """Small enough not to matter, and large enough that its products with θ are not subnormal."""

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Flags, Floats, Ints
+from core.support.arrays import Flags, Floats, Ints
 
 _COUNTED_AT_ONCE = 4096
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, Ints
 from core.mixture.layout import Layout
+from core.support.arrays import Floats, Ints
 
 LEAST_THETA = np.float32(1e-20)
 LOG_FLOOR = -30

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from core.arrays import Floats, Ints
 from core.mixture.layout import Layout
 from core.mixture.parameters import softmax
+from core.support.arrays import Floats, Ints
 
 _LOG_STRENGTHS = np.log(2) * np.arange(-3, 10, 1.5)
 """Pseudo-counts on offer: 1/8 to 512."""

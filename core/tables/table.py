@@ -9,10 +9,10 @@ from typing import Literal
 
 import numpy as np
 
-from core.arrays import Flags, Floats, Ints
-from core.cells import parse_number, spelling_key
 from core.errors import TableError
-from core.tables.words import quoted
+from core.support.arrays import Flags, Floats, Ints
+from core.support.cell_text import parse_number, spelling_key
+from core.tables.vocabulary import quoted
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import UNANSWERED, Floats, Ints
-from core.cases import Cases
+from core.cases import PastCases
 from core.interview.replay import replay
 from core.mixture.evidence import EvidenceWeights
 from core.mixture.parameters import Mixture, softmax
 from core.model import Model
 from core.progress import Progress
+from core.support.arrays import UNANSWERED, Floats, Ints
 from core.training.descent import descend
 
 _LONGEST_PREFIX = 20
@@ -40,7 +40,7 @@ class Prefixes:
 
 
 @dataclass(frozen=True, eq=False)
-class Calibration:
+class FittedEvidence:
     evidence: EvidenceWeights
     loss: float
     """Held-out log loss of a row, with the ridge penalty that stands in for fitting the weights on the same rows."""
@@ -52,7 +52,9 @@ def first_guess(questions: int) -> EvidenceWeights:
     return EvidenceWeights(np.ones(questions), _FIRST_ONSET, _FIRST_POWER)
 
 
-def interview_prefixes(model: Model, cases: Cases, each: int, rng: np.random.Generator, progress: Progress) -> Prefixes:
+def interview_prefixes(
+    model: Model, cases: PastCases, each: int, rng: np.random.Generator, progress: Progress
+) -> Prefixes:
     """`each` prefixes of every case, of lengths spread from 1 to 20 and mostly short."""
     codes, steps = cases.codes(model.questionnaire), min(_LONGEST_PREFIX, len(model.questions))
     asked = replay(model, cases, steps, progress=progress).asked
@@ -66,17 +68,17 @@ def interview_prefixes(model: Model, cases: Cases, each: int, rng: np.random.Gen
 
 def calibrate(
     folds: list[tuple[Mixture, Prefixes]], progress: Progress, fit: bool, start: Floats | None
-) -> Calibration:
+) -> FittedEvidence:
     """Minimise the log loss of each fold's held-out prefixes under its mixture. Without `fit`, score Bayes' rule."""
     done = 0
     objective = Objective(folds, lambda: progress.report(done / _STEPS))
     if not fit:
         exact = EvidenceWeights.exact(objective.questions)
-        return Calibration(exact, objective.loss_and_slope(exact)[0] / objective.rows)
+        return FittedEvidence(exact, objective.loss_and_gradient(exact)[0] / objective.rows)
     curvature = objective.ridge + np.repeat(_CURVATURES, objective.lengths)
     start = np.zeros(len(curvature)) if start is None else start
     for done, (point, loss) in enumerate(descend(objective, start, curvature, _STEPS)):
-        best = Calibration(objective.evidence(point), loss / objective.rows, point)
+        best = FittedEvidence(objective.evidence(point), loss / objective.rows, point)
         progress.report(done / _STEPS, best.loss)
     return best
 
@@ -95,13 +97,13 @@ class Objective:
         power, class_power = _FIRST_POWER + float(shared[1]), float(shared[3])
         return EvidenceWeights(np.exp(log_question + shared[4]), onset, power, class_scale, class_power, offsets)
 
-    def loss_and_slope(self, evidence: EvidenceWeights) -> tuple[float, Floats]:
-        losses, slopes = zip(*(fold.loss_and_slope(evidence) for fold in self._folds), strict=True)
-        return sum(losses), np.sum(slopes, axis=0)
+    def loss_and_gradient(self, evidence: EvidenceWeights) -> tuple[float, Floats]:
+        losses, gradients = zip(*(fold.loss_and_gradient(evidence) for fold in self._folds), strict=True)
+        return sum(losses), np.sum(gradients, axis=0)
 
     def __call__(self, point: Floats) -> tuple[float, Floats]:
-        loss, slope = self.loss_and_slope(self.evidence(point))
-        return loss + float(self.ridge @ point**2) / 2, slope + self.ridge * point
+        loss, gradient = self.loss_and_gradient(self.evidence(point))
+        return loss + float(self.ridge @ point**2) / 2, gradient + self.ridge * point
 
 
 class _Fold:
@@ -118,7 +120,7 @@ class _Fold:
             columns = np.flatnonzero(matches.any(axis=0))
             self._batches.append((rows, columns, matches[:, columns].astype(np.float32)))
 
-    def loss_and_slope(self, evidence: EvidenceWeights) -> tuple[float, Floats]:
+    def loss_and_gradient(self, evidence: EvidenceWeights) -> tuple[float, Floats]:
         layout = self._mixture.layout
         of_column = evidence.question[layout.question_of].astype(np.float32)
         loss, by_shared = 0.0, np.zeros(_SHARED - 1)

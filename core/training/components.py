@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, Ints
 from core.mixture import em
 from core.mixture.design import Design
 from core.mixture.layout import Layout
 from core.mixture.parameters import Mixture
 from core.mixture.shrinkage import blur_classes, blur_components, shrink_classes
 from core.progress import Progress
+from core.support.arrays import Floats, Ints
 from core.training.sizes import LEAST_CASES, Size, background_size
 
 _PSEUDO_CASES = 1.5

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.cases import Cases, Readings
+from core.cases import PastCases, Values
 from core.progress import SILENT, Progress
-from core.questionnaire import Questionnaire, Scale
+from core.question import Scale
+from core.questionnaire import Questionnaire
+from core.support.arrays import Floats, Ints
 
 _LEAST_IN_BIN = 5
 _MOST_CANDIDATES = 512
@@ -28,17 +29,17 @@ class _Split(NamedTuple):
     last: int
 
 
-def with_cut_points(cases: Cases, progress: Progress = SILENT) -> Questionnaire:
+def with_cut_points(cases: PastCases, progress: Progress = SILENT) -> Questionnaire:
     questions = []
-    for place, (question, readings) in enumerate(zip(cases.questionnaire, cases.readings, strict=True)):
-        progress.report(place / len(cases.readings))
+    for place, (question, readings) in enumerate(zip(cases.questionnaire, cases.columns, strict=True)):
+        progress.report(place / len(cases.columns))
         if question.scale:
             question = replace(question, scale=learn_scale(question.scale, readings, cases.labels))
         questions.append(question)
     return Questionnaire(tuple(questions))
 
 
-def learn_scale(scale: Scale, readings: Readings, labels: Ints) -> Scale:
+def learn_scale(scale: Scale, readings: Values, labels: Ints) -> Scale:
     """The scale with its cut points and range filled in from these cases."""
     values, counts = _tally(readings, labels)
     if not len(values):
@@ -73,7 +74,7 @@ def roundest(low: float, high: float) -> float:
     return high
 
 
-def _tally(readings: Readings, labels: Ints) -> tuple[Floats, Floats]:
+def _tally(readings: Values, labels: Ints) -> tuple[Floats, Floats]:
     """The values that occur, rising, and (values, 1 + diagnoses) counts whose first column is the unlabelled."""
     classes = int(labels.max(initial=-1)) + 2
     values, rank = np.unique(readings.distinct, return_inverse=True)
@@ -112,10 +113,10 @@ def _entropy_cuts(values: Floats, counts: Floats, bins: int) -> list[float]:
 
     def best_split(first: int, last: int) -> _Split:
         whole, left = below[last] - below[first], below[first + 1 : last] - below[first]
-        gains = _surprise(whole) - _surprise(left) - _surprise(whole - left)
+        gains = _entropy(whole) - _entropy(left) - _entropy(whole - left)
         gains[np.minimum(left.sum(axis=1), whole.sum() - left.sum(axis=1)) < _LEAST_IN_BIN] = -np.inf
         chance = (np.count_nonzero(whole) - 1) / 2 + math.log(len(gains) + 1)
-        worthwhile = _LEAST_SHARE * float(_surprise(whole)) * (last - first < len(edges) - 1)
+        worthwhile = _LEAST_SHARE * float(_entropy(whole)) * (last - first < len(edges) - 1)
         if gains.max(initial=-np.inf) <= max(chance, worthwhile):
             return _Split(0, 0, first, first, last)
         # Of the neighbouring splits that are about as good, take the one that a clinician would write.
@@ -134,8 +135,8 @@ def _entropy_cuts(values: Floats, counts: Floats, bins: int) -> list[float]:
     return cuts
 
 
-def _surprise(counts: Floats) -> Floats:
+def _entropy(counts: Floats) -> Floats:
     """Entropy in nats times the number of cases, along the last axis."""
     totals = counts.sum(axis=-1)
-    surprise: Floats = totals * np.log(np.maximum(totals, 1)) - (counts * np.log(np.maximum(counts, 1))).sum(axis=-1)
-    return surprise
+    entropy: Floats = totals * np.log(np.maximum(totals, 1)) - (counts * np.log(np.maximum(counts, 1))).sum(axis=-1)
+    return entropy

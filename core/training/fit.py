@@ -4,19 +4,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.blas import threads_for
-from core.cases import Cases
+from core.cases import PastCases
 from core.errors import TableError
 from core.facts import TrainingRecord
 from core.mixture.evidence import EvidenceWeights
 from core.model import Model
-from core.progress import SILENT, Progress
-from core.training.calibration import Calibration, Prefixes, calibrate, first_guess, interview_prefixes
+from core.progress import SILENT, Progress, Stage
+from core.training.calibration import FittedEvidence, Prefixes, calibrate, first_guess, interview_prefixes
 from core.training.folds import stratified_folds, training_places
 from core.training.groups import fit_groups
 from core.training.learner import Learner
 from core.training.settings import DEFAULT_TRAINING, TrainingSettings
 from core.training.sizes import Size, sizes_to_try
+from core.training.threads import threads_for
 
 _FOLDS = 4
 _HELD_OUT_CASES = 2400
@@ -33,11 +33,11 @@ _HANDICAP = 1.03
 @dataclass(frozen=True, eq=False)
 class _Choice:
     size: Size
-    calibration: Calibration
+    calibration: FittedEvidence
     use_unlabelled: bool = False
 
 
-def fit(cases: Cases, settings: TrainingSettings = DEFAULT_TRAINING, progress: Progress = SILENT) -> Model:
+def fit(cases: PastCases, settings: TrainingSettings = DEFAULT_TRAINING, progress: Progress = SILENT) -> Model:
     """A model with the cases' questions and diagnoses, in their order. Without diagnoses, it finds groups."""
     if not len(cases.questionnaire):
         raise TableError("No column can serve as a question. Switch at least one on, or choose another table.")
@@ -45,10 +45,10 @@ def fit(cases: Cases, settings: TrainingSettings = DEFAULT_TRAINING, progress: P
         return (_fit_diagnoses if cases.diagnoses else fit_groups)(cases, settings, progress)
 
 
-def _fit_diagnoses(cases: Cases, settings: TrainingSettings, progress: Progress) -> Model:
+def _fit_diagnoses(cases: PastCases, settings: TrainingSettings, progress: Progress) -> Model:
     rng = np.random.default_rng(settings.seed)
     choice = _choose(cases, settings, rng, progress.part(0, 0.8))
-    last = progress.part(0.8, 1, "Learning from all cases")
+    last = progress.part(0.8, 1, Stage.LEARNING)
     learner = Learner(cases, rng, last.part(0, 0.2))
     model = learner.learn(choice.size, choice.calibration.evidence, last.part(0.2, 0.5 if choice.use_unlabelled else 1))
     if choice.use_unlabelled:
@@ -61,18 +61,18 @@ def _fit_diagnoses(cases: Cases, settings: TrainingSettings, progress: Progress)
     return replace(model, training=record)
 
 
-def _choose(cases: Cases, settings: TrainingSettings, rng: np.random.Generator, progress: Progress) -> _Choice:
+def _choose(cases: PastCases, settings: TrainingSettings, rng: np.random.Generator, progress: Progress) -> _Choice:
     sizes, some_unlabelled = sizes_to_try(settings), bool((cases.labels < 0).any())
     folds = stratified_folds(cases, np.flatnonzero(cases.labels >= 0), _FOLDS, rng)
     if len(folds) < 2 or not (settings.calibrate or some_unlabelled or len(sizes) > 1):
-        return _Choice(sizes[0], Calibration(EvidenceWeights.exact(len(cases.questionnaire)), np.inf))
+        return _Choice(sizes[0], FittedEvidence(EvidenceWeights.exact(len(cases.questionnaire)), np.inf))
     wanted = _REPLAYED_CELLS // (len(cases.diagnoses) * len(cases.questionnaire))
     wanted = min(max(wanted, _LEAST_HELD_OUT), _HELD_OUT_CASES)
     folds = folds[: -(-wanted // len(folds[0]))]
     each = int(np.clip(2 * _HELD_OUT_CASES // sum(min(len(fold), wanted) for fold in folds) - 1, 1, _MOST_PREFIXES))
     trials = []
     for done, fold in enumerate(folds):
-        part = progress.part(0, 0.55, "Trying sizes on held-out cases").step(done, len(folds))
+        part = progress.part(0, 0.55, Stage.TRYING_SIZES).step(done, len(folds))
         held_out = cases.take(np.sort(rng.permutation(fold)[:wanted]))
         learner = Learner(cases.take(training_places(cases, fold)), rng, part.part(0, 0.15))
         guess = (first_guess if settings.calibrate else EvidenceWeights.exact)(len(cases.questionnaire))
@@ -84,7 +84,7 @@ def _choose(cases: Cases, settings: TrainingSettings, rng: np.random.Generator, 
             _Trial(learner, models, interview_prefixes(models[sizes[0]], held_out, each, rng, part.part(0.6, 1)))
         )
 
-    weighing = progress.part(0.55, 0.9 if some_unlabelled else 1, "Weighing the evidence")
+    weighing = progress.part(0.55, 0.9 if some_unlabelled else 1, Stage.WEIGHING)
     choices: list[_Choice] = []
     for place, size in enumerate(reversed(sizes)):
         mixtures = [(trial.models[size].mixture, trial.prefixes) for trial in trials]
@@ -94,7 +94,7 @@ def _choose(cases: Cases, settings: TrainingSettings, rng: np.random.Generator, 
     best = min(choices, key=lambda choice: choice.calibration.loss * (1 if choice.size == sizes[0] else _HANDICAP))
     if not some_unlabelled:
         return best
-    return _try_unlabelled(best, trials, settings, progress.part(0.9, 1, "Trying the rows without a diagnosis"))
+    return _try_unlabelled(best, trials, settings, progress.part(0.9, 1, Stage.TRYING_UNLABELLED))
 
 
 @dataclass(frozen=True, eq=False)

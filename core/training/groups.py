@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from core.arrays import Ints
-from core.cases import Cases
+from core.cases import PastCases
 from core.errors import TableError
 from core.facts import Diagnosis, TrainingRecord
 from core.mixture import em
@@ -12,7 +11,8 @@ from core.mixture.evidence import EvidenceWeights
 from core.mixture.layout import Layout
 from core.mixture.parameters import Mixture
 from core.model import Model
-from core.progress import Progress
+from core.progress import Progress, Stage
+from core.support.arrays import Ints
 from core.training.cut_points import with_cut_points
 from core.training.folds import stratified_folds, training_places
 from core.training.settings import TrainingSettings
@@ -26,16 +26,16 @@ _MOST_CASES = 20_000
 """A dozen groups are settled long before this many."""
 
 
-def fit_groups(cases: Cases, settings: TrainingSettings, progress: Progress) -> Model:
+def fit_groups(cases: PastCases, settings: TrainingSettings, progress: Progress) -> Model:
     rng, total = np.random.default_rng(settings.seed), len(cases)
     if total < 2 * LEAST_CASES:
         raise TableError(f"Finding groups needs at least {2 * LEAST_CASES} cases, and the table has {total}. Add more.")
-    questionnaire = with_cut_points(cases, progress.part(0, 0.05, "Finding groups"))
+    questionnaire = with_cut_points(cases, progress.part(0, 0.05, Stage.GROUPING))
     cases = cases.take(np.sort(rng.permutation(total)[:_MOST_CASES]))
     codes, layout = cases.codes(questionnaire), questionnaire.layout
-    count = settings.components or _choose_count(cases, codes, layout, rng, progress.part(0.05, 0.8, "Finding groups"))
+    count = settings.components or _choose_count(cases, codes, layout, rng, progress.part(0.05, 0.8, Stage.GROUPING))
     best = _best_run(
-        codes, layout, count, settings.runs or _RUNS, _ITERATIONS, rng, progress.part(0.8, 1, "Finding groups")
+        codes, layout, count, settings.runs or _RUNS, _ITERATIONS, rng, progress.part(0.8, 1, Stage.GROUPING)
     )
     order = np.argsort(-best.weights[0], kind="stable")[: np.count_nonzero(best.weights)]
     weights = best.weights[0, order].astype(float)
@@ -46,7 +46,7 @@ def fit_groups(cases: Cases, settings: TrainingSettings, progress: Progress) -> 
     return Model(questionnaire, groups, mixture, EvidenceWeights.exact(len(questionnaire)), record)
 
 
-def _choose_count(cases: Cases, codes: Ints, layout: Layout, rng: np.random.Generator, progress: Progress) -> int:
+def _choose_count(cases: PastCases, codes: Ints, layout: Layout, rng: np.random.Generator, progress: Progress) -> int:
     """The fewest groups that explain held-out cases about as well as the best number does."""
     folds = stratified_folds(cases, np.arange(len(cases)), _FOLDS, rng)
     if len(folds) < 2:

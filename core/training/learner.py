@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.arrays import Ints
-from core.cases import Cases
+from core.cases import PastCases
 from core.facts import Diagnosis
 from core.mixture.evidence import EvidenceWeights
 from core.mixture.parameters import draw
 from core.model import Model
 from core.progress import Progress
+from core.support.arrays import Ints
 from core.training.components import ComponentLearner
 from core.training.cut_points import with_cut_points
 from core.training.sizes import Size
@@ -19,7 +19,7 @@ _GUESSING_ROUNDS = 3
 
 
 class Learner:
-    def __init__(self, cases: Cases, rng: np.random.Generator, progress: Progress) -> None:
+    def __init__(self, cases: PastCases, rng: np.random.Generator, progress: Progress) -> None:
         self._questionnaire = with_cut_points(cases, progress.part(0, 0.6))
         self._codes = cases.codes(self._questionnaire, progress.part(0.6, 0.8))
         self._labels, self._rng = cases.labels, rng

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.arrays import Ints
+from core.support.arrays import Ints
 from core.training.settings import TrainingSettings
 
 LEAST_CASES = 5

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.arrays import UNANSWERED, Floats, Ints
 from core.interview.policy import policy_of
 from core.mixture.evidence import EvidenceWeights
 from core.mixture.parameters import draw
 from core.model import Model
 from core.progress import SILENT, Progress
+from core.support.arrays import UNANSWERED, Floats, Ints
 from core.validation.measures import ranks
 
 CASES_PER_CELL = 8

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 
 from core.summary import Summary
-from core.tables import FEW_CASES
+from core.support.phrases import listing, plural, share, shorten
+from core.tables.plan.diagnoses import FEW_CASES
 from core.validation.profile import Profile
-from core.wording import listing, plural, share, shorten
 
 SAME_TABLE = (
     "This table has just as many cases of each diagnosis as the training table. If it holds the same cases, these "

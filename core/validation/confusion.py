@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core.arrays import Ints
 from core.summary import Summary
+from core.support.arrays import Ints
 
 
 def condensed_confusion(summary: Summary, most: int) -> tuple[list[str], Ints]:

@@ -7,8 +7,9 @@ import math
 
 import numpy as np
 
-from core.arrays import Flags, Floats, Ints
-from core.summary import Calibration, CalibrationBin, Curve, DiagnosisScores, Estimate, Scores
+from core.summary import Calibration, CalibrationBin, Curve, DiagnosisScores, Scores
+from core.support.arrays import Flags, Floats, Ints
+from core.support.estimates import Estimate
 
 _Z = 1.959964
 _LEAST_PROBABILITY = 1e-6

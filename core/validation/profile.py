@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.cases import Cases
+from core.cases import PastCases
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,9 @@ class Profile:
         return sum(count for _, count in self.diagnoses)
 
 
-def profile_of(cases: Cases) -> Profile:
+def profile_of(cases: PastCases) -> Profile:
     unknown, lone = [], []
-    for question, readings in zip(cases.questionnaire, cases.readings, strict=True):
+    for question, readings in zip(cases.questionnaire, cases.columns, strict=True):
         counts, known = np.bincount(readings.index, minlength=len(readings.distinct)), ~np.isnan(readings.distinct)
         unknown.append(float(counts[~known].sum() / len(cases)))
         if not question.scale:

@@ -1,11 +1,11 @@
 """The report's account of the purpose, the data, its gaps and the method."""
 
-from core.interview.overview import stated_facts
+from core.facts import stated_facts
 from core.model import Model
-from core.questionnaire import Question
+from core.question import Question
+from core.support.phrases import listing, plural, share
 from core.validation.profile import Profile
 from core.validation.result import Validation
-from core.wording import listing, plural, share
 
 Rows = list[tuple[str, str]]
 _NOT_STATED = "Not stated by the analyst."

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from core.arrays import Floats, Ints
-from core.summary import Estimate, Summary
+from core.summary import Summary
+from core.support.estimates import Estimate
 from core.validation.profile import Profile
+from core.validation.stops import Interviews
 
 CONFIDENT = 0.9
 """A wrong leader with this probability or more is a confident mistake."""
@@ -24,19 +25,6 @@ class Site:
     first_row: int
     cases: int
     accuracy: Estimate
-
-
-@dataclass(frozen=True, eq=False)
-class Interviews:
-    """The replayed interviews, kept so that stopping can be judged again with other costs of a miss."""
-
-    labels: Ints
-    posteriors: Floats
-    """(cases, steps + 1, diagnoses)"""
-    best_bits: Floats
-    """(cases, steps + 1)"""
-    independence: float
-    """Distinct patients per interview, which widens the intervals."""
 
 
 @dataclass(frozen=True, eq=False)

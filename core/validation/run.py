@@ -5,36 +5,32 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.blas import threads_for
-from core.cases import Cases
+from core.cases import PastCases
 from core.errors import InputError
-from core.interview.novelty import novelty_limits
 from core.model import Model
-from core.progress import SILENT, Progress
-from core.summary import Summary
+from core.progress import SILENT, Progress, Stage
+from core.support.arrays import Ints
 from core.training.fit import fit
-from core.training.folds import training_places, units
+from core.training.folds import training_places
 from core.training.settings import DEFAULT_TRAINING, TrainingSettings
+from core.training.threads import threads_for
 from core.validation import measures
-from core.validation.cautions import SAME_TABLE, cautions
+from core.validation.cautions import SAME_TABLE
+from core.validation.conclusion import conclude
 from core.validation.profile import profile_of
-from core.validation.result import CONFIDENT, Interviews, Mistake, Site, Validation
+from core.validation.result import Validation
 from core.validation.schemes import DEFAULT_SCHEME, Scheme, make_folds
-from core.validation.stops import default_threshold, stopping_table
 from core.validation.trial import MOST_STEPS, Trial, join, try_model
 
 MOST_SCORED = 50_000
 MOST_REPLAYED = 3_000
 _MOST_PROBABILITIES = 1 << 24
-_CALIBRATED_AFTER = (3, 5, 10, 20)
 _TRAINING_SHARE = 0.7
 _UNSEEN_WEIGHT = 1e-20
-_PRIOR_CASES = 0.5
 
 
 def validate(
-    cases: Cases,
+    cases: PastCases,
     settings: TrainingSettings = DEFAULT_TRAINING,
     scheme: Scheme = DEFAULT_SCHEME,
     progress: Progress = SILENT,
@@ -47,7 +43,7 @@ def validate(
     trials: list[Trial] = []
     total_loss, total_cases = 0.0, 0
     for number, (held_out, (scored, replayed)) in enumerate(zip(folds.held_out, samples, strict=True)):
-        part = progress.step(number, len(samples), f"Validating: fold {number + 1:,} of {len(samples):,}")
+        part = progress.fold(number, len(samples))
         if not len(scored):
             continue
         training = cases.take(training_places(cases, held_out))
@@ -60,10 +56,12 @@ def validate(
         total_cases += len(scored)
         part.report(1, total_loss / total_cases)
     trial, trials = join(trials), []
-    return _conclude(trial, cases, model, folds.method, profile_of(cases).diagnoses)
+    return conclude(trial, cases, model, folds.method, profile_of(cases).diagnoses)
 
 
-def evaluate(model: Model, cases: Cases, progress: Progress = SILENT, training: Cases | None = None) -> Validation:
+def evaluate(
+    model: Model, cases: PastCases, progress: Progress = SILENT, training: PastCases | None = None
+) -> Validation:
     """The same measures on new cases that have the model's questions. The histogram baseline needs `training`."""
     refuse_groups(model)
     if not (cases.labels >= 0).any():
@@ -77,10 +75,10 @@ def evaluate(model: Model, cases: Cases, progress: Progress = SILENT, training: 
     [(scored, replayed)] = _samples(cases, [np.flatnonzero(cases.labels >= 0)], model.training.seed)
     with threads_for(cases):
         trial = try_model(
-            model, cases, scored, replayed, training, model.training.seed, progress.part(0, 1, "Checking")
+            model, cases, scored, replayed, training, model.training.seed, progress.part(0, 1, Stage.CHECKING)
         )
     trained_on = tuple((diagnosis.name, diagnosis.cases) for diagnosis in model.diagnoses)
-    found = _conclude(trial, cases, model, "a separate test table", trained_on)
+    found = conclude(trial, cases, model, "a separate test table", trained_on)
     summary = found.summary.stopping_at(model.validation.threshold) if model.validation else found.summary
     if found.profile.diagnoses == trained_on:
         summary = replace(summary, warnings=(SAME_TABLE, *summary.warnings))
@@ -99,7 +97,10 @@ def muted(progress: Progress) -> Progress:
     listener = progress.listener
     if listener is None:
         return progress
-    return replace(progress, listener=lambda update: listener(replace(update, stage=progress.stage, loss=None)))
+    return replace(
+        progress,
+        listener=lambda update: listener(replace(update, stage=progress.stage, fold=progress.in_fold, loss=None)),
+    )
 
 
 def _without_the_unseen(model: Model) -> Model:
@@ -111,14 +112,14 @@ def _without_the_unseen(model: Model) -> Model:
     return replace(model, mixture=replace(model.mixture, weights=weights / weights.sum()))
 
 
-def _in_model_order(cases: Cases, model: Model) -> Cases:
+def _in_model_order(cases: PastCases, model: Model) -> PastCases:
     present = [name for name, count in zip(cases.diagnoses, cases.counts, strict=True) if count]
     places = {name: place for place, name in enumerate(dict.fromkeys([*model.diagnosis_names, *present]))}
     moved = np.array([*(places.get(name, -1) for name in cases.diagnoses), -1])
     return replace(cases, diagnoses=tuple(places), labels=moved[cases.labels])
 
 
-def _samples(cases: Cases, held_out: Sequence[Ints], seed: int) -> list[tuple[Ints, Ints]]:
+def _samples(cases: PastCases, held_out: Sequence[Ints], seed: int) -> list[tuple[Ints, Ints]]:
     """Each fold's cases to score and to replay: all, or a random sample where time and memory call for one."""
     labelled = [places[cases.labels[places] >= 0] for places in held_out]
     ends = np.cumsum([len(places) for places in labelled])
@@ -128,77 +129,3 @@ def _samples(cases: Cases, held_out: Sequence[Ints], seed: int) -> list[tuple[In
     return [
         (places[lot < most_scored], places[lot < most_replayed]) for places, lot in zip(labelled, lots, strict=True)
     ]
-
-
-def _conclude(
-    trial: Trial, cases: Cases, model: Model, method: str, trained_on: tuple[tuple[str, int], ...]
-) -> Validation:
-    labels, scored = cases.labels[trial.scored], np.unique(trial.scored)
-    independence, replay_independence = (
-        len(np.unique(units(cases)[places])) / len(places) for places in (trial.scored, trial.replayed)
-    )
-    interviews = Interviews(cases.labels[trial.replayed], trial.step_posteriors, trial.best_bits, replay_independence)
-    stops, profile = stopping_table(interviews, model.diagnoses), profile_of(cases)
-    counts = np.bincount(cases.labels[scored], minlength=len(cases.diagnoses)).tolist()
-    # The whole table's mix: a fold's own leans away from the cases held out, which would make guessing look worse.
-    mix = np.array([count for _, count in trained_on], dtype=np.float32) + _PRIOR_CASES
-    mix /= mix.sum()
-    on_the_way = (
-        measures.calibration(interviews.posteriors[:, step], interviews.labels, step, replay_independence)
-        for step in _CALIBRATED_AFTER
-        if step < min(interviews.posteriors.shape[1], len(model.questions))
-    )
-    summary = Summary(
-        method=method,
-        cases=len(scored),
-        replayed=len(np.unique(trial.replayed)),
-        questions=len(model.questions),
-        scores=measures.scores(measures.outcomes(trial.posteriors, labels), independence),
-        naive_bayes_scores=measures.scores(trial.naive_bayes_outcomes, independence),
-        guessing=measures.scores(measures.outcomes(np.broadcast_to(mix, trial.posteriors.shape), labels), independence),
-        interview=measures.curve(measures.ranks(interviews.posteriors, interviews.labels), replay_independence),
-        naive_bayes=measures.curve(trial.naive_bayes_ranks, replay_independence),
-        fixed_order=measures.curve(trial.fixed_order_ranks, replay_independence),
-        histogram=measures.curve(trial.histogram_ranks, replay_independence) if trial.histogram_ranks.size else None,
-        calibration=(*on_the_way, measures.calibration(trial.posteriors, labels, None, independence)),
-        diagnoses=measures.by_diagnosis(
-            trial.posteriors, labels, tuple(zip(cases.diagnoses, counts, strict=True)), independence
-        ),
-        confusion=measures.confusion(trial.posteriors, labels),
-        stops=stops,
-        threshold=default_threshold(stops, float(mix.max())),
-        novelty=novelty_limits(trial.surprises[interviews.labels < len(model.diagnoses)], len(model.questions)),
-    )
-    return Validation(
-        replace(summary, warnings=cautions(summary, profile, trained_on)),
-        _confident_mistakes(cases, trial.scored, trial.posteriors),
-        _sites(cases, trial.scored, trial.posteriors, independence),
-        profile,
-        interviews,
-    )
-
-
-def _confident_mistakes(cases: Cases, scored: Ints, posteriors: Floats) -> tuple[Mistake, ...]:
-    leaders, shown, labels = posteriors.argmax(axis=1), posteriors.max(axis=1), cases.labels[scored]
-    wrong = np.flatnonzero((leaders != labels) & (shown >= CONFIDENT))
-    wrong = wrong[np.argsort(-shown[wrong], kind="stable")]
-    once_each = wrong[np.sort(np.unique(scored[wrong], return_index=True)[1])]
-    names = cases.diagnoses
-    return tuple(
-        Mistake(int(cases.rows[scored[at]]), names[labels[at]], names[leaders[at]], float(shown[at]))
-        for at in once_each
-    )
-
-
-def _sites(cases: Cases, scored: Ints, posteriors: Floats, independence: float) -> tuple[Site, ...]:
-    if cases.sites is None:
-        return ()
-    _, firsts, site_of = np.unique(cases.sites, return_index=True, return_inverse=True)
-    right = posteriors.argmax(axis=1) == cases.labels[scored]
-    times, hits = np.bincount(site_of[scored]), np.bincount(site_of[scored], right)
-    sizes = np.bincount(site_of[np.unique(scored)])
-    return tuple(
-        Site(int(cases.rows[firsts[site]]), int(sizes[site]), measures.estimate(hits[site], times[site], independence))
-        for site in np.argsort(-sizes, kind="stable")
-        if sizes[site]
-    )

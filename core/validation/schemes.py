@@ -8,11 +8,11 @@ from typing import Literal
 
 import numpy as np
 
-from core.arrays import Ints
-from core.cases import Cases
+from core.cases import PastCases
 from core.errors import InputError
+from core.support.arrays import Ints
+from core.support.phrases import plural
 from core.training.folds import by_diagnosis, stratified_folds, training_places, units
-from core.wording import plural
 
 Kind = Literal["folds", "leave-one-out", "leave-p-out", "subsampling", "site", "patient", "test-file"]
 
@@ -73,7 +73,7 @@ class Folds:
     """Each fold's places in the cases."""
 
 
-def make_folds(cases: Cases, scheme: Scheme, seed: int = 0) -> Folds:
+def make_folds(cases: PastCases, scheme: Scheme, seed: int = 0) -> Folds:
     """Quick, so it also serves to refuse a scheme before any training."""
     if scheme.kind == "test-file":
         raise InputError("Validation on a separate test file needs that file. Choose one, or use another scheme.")
@@ -100,7 +100,7 @@ def make_folds(cases: Cases, scheme: Scheme, seed: int = 0) -> Folds:
     return Folds(method, [labelled[np.isin(unit_of, some)] for some in chosen])
 
 
-def _together(cases: Cases) -> str:
+def _together(cases: PastCases) -> str:
     return "" if cases.patients is None else ", with each patient's rows together"
 
 
@@ -121,7 +121,7 @@ def _every_choice(count: int, size: int, noun: str) -> list[Ints]:
     return [np.array(choice) for choice in combinations(range(count), size)]
 
 
-def _by_site(cases: Cases, labelled: Ints) -> Folds:
+def _by_site(cases: PastCases, labelled: Ints) -> Folds:
     if cases.sites is None:
         raise InputError("Validation by site needs a site column. Name one, or use another scheme.")
     sites, sizes = np.unique(cases.sites[labelled], return_counts=True)

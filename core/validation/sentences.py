@@ -1,12 +1,14 @@
 """A validation's figures in plain words, the same on every screen, report and command."""
 
-from core.summary import Calibration, Estimate, Stop, Summary
+from core.summary import Calibration, Summary
+from core.support.estimates import Estimate
+from core.support.phrases import listing, plural, share
+from core.track_record import Stop
+from core.training.subtypes import Subtype
 from core.validation.cautions import against_guessing
 from core.validation.confusion import commonest_mix_ups
 from core.validation.result import CONFIDENT, Validation
 from core.validation.stops import TOLERANCE
-from core.validation.subtypes import Subtype
-from core.wording import listing, plural, share
 
 _MANY_UNFINISHED = 0.05
 

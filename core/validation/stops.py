@@ -1,20 +1,33 @@
 """What the stopping rule would have done in the replayed interviews."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Flags
 from core.facts import Diagnosis
 from core.interview.stopping import Verdict, threats, verdicts
-from core.summary import Ending, Stop
+from core.support.arrays import Flags, Floats, Ints
+from core.track_record import Ending, Stop
 from core.validation.measures import share_of
-from core.validation.result import Interviews
 
 THRESHOLDS = (0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995, 0.999)
 TOLERANCE = 0.01
 """Accuracies this close count as the same."""
 _LEAST_DEFAULT = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Interviews:
+    """The replayed interviews, kept so that stopping can be judged again with other costs of a miss."""
+
+    labels: Ints
+    posteriors: Floats
+    """(cases, steps + 1, diagnoses)"""
+    best_bits: Floats
+    """(cases, steps + 1)"""
+    independence: float
+    """Distinct patients per interview, which widens the intervals."""
 
 
 def stopping_table(interviews: Interviews, diagnoses: Sequence[Diagnosis]) -> tuple[Stop, ...]:

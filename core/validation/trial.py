@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.cases import Cases
+from core.cases import PastCases
 from core.interview.novelty import surprise_by_answers
 from core.interview.replay import replay
 from core.model import Model
 from core.progress import Progress
+from core.support.arrays import Floats, Ints
 from core.validation.baselines import best_fixed_order, histogram_ranks, naive_bayes
 from core.validation.measures import outcomes, ranks
 
@@ -37,7 +37,13 @@ class Trial:
 
 
 def try_model(
-    model: Model, cases: Cases, scored: Ints, replayed: Ints, training: Cases | None, seed: int, progress: Progress
+    model: Model,
+    cases: PastCases,
+    scored: Ints,
+    replayed: Ints,
+    training: PastCases | None,
+    seed: int,
+    progress: Progress,
 ) -> Trial:
     rng, steps = np.random.default_rng(seed), min(MOST_STEPS, len(model.questions))
     simple, priors = naive_bayes(model), model.mixture.priors

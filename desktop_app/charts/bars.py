@@ -17,7 +17,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from desktop_app.charts.bar_row import BarRow
 from desktop_app.charts.base import Chart
 from desktop_app.charts.label import Label, Labels
-from desktop_app.theme import theme
+from desktop_app.support.theme import theme
 from desktop_app.widgets.notice import announce
 from desktop_app.widgets.text import tooltip
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from desktop_app.charts.style import chart_style
-from desktop_app.theme import Palette, theme
+from desktop_app.support.theme import Palette, theme
 
 Plot = Callable[[Figure, Palette], object]
 

@@ -3,9 +3,9 @@
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from core.interview.explanation import History
-from core.wording import percent, shorten
-from desktop_app.theme import Palette
+from core.consultation.explanation import History
+from core.support.phrases import percent, shorten
+from desktop_app.support.theme import Palette
 
 _LABEL_GAP = 0.14
 _MOST_DOTS = 30

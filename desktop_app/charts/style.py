@@ -12,7 +12,7 @@ from matplotlib.font_manager import fontManager
 from matplotlib.rcsetup import cycler
 from PySide6.QtGui import QFontInfo, QGuiApplication
 
-from desktop_app.theme import Palette
+from desktop_app.support.theme import Palette
 
 # Glyphs that the window's font lacks come from the first of these that has them.
 _FALLBACKS = (

@@ -8,11 +8,12 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from core.summary import Estimate, Summary
+from core.summary import Summary
+from core.support.estimates import Estimate
+from core.support.phrases import share, shorten
 from core.validation.confusion import condensed_confusion
 from core.validation.sentences import after_text, threshold_text
-from core.wording import share, shorten
-from desktop_app.theme import Palette
+from desktop_app.support.theme import Palette
 
 _NAME_LETTERS = 28
 _MOST_NAMED_COLUMNS = 4

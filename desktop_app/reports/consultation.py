@@ -8,14 +8,14 @@ from pathlib import Path
 
 from PySide6.QtGui import QPagedPaintDevice, QTextDocument
 
-from core.interview.case import Case
-from core.interview.explanation import Reason
-from core.interview.handover import Handover, handover
-from core.interview.overview import AnswerLine, Bar
+from core.consultation.case import Case
+from core.consultation.explanation import Reason
+from core.consultation.handover import Handover, handover
+from core.consultation.overview import AnswerLine, Bar
 from core.interview.state import Status
-from core.wording import DISCLAIMER, percent, plural, shorten
+from core.support.phrases import DISCLAIMER, percent, plural, shorten
 from desktop_app.reports.pages import escape, lay_out, paint_document, save_document
-from desktop_app.theme import LIGHT
+from desktop_app.support.theme import LIGHT
 
 _ZOOMS = (1, 0.9, 0.8)
 _MOST_ANSWERS = 100

@@ -25,8 +25,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication
 
 from core.errors import FileError
-from core.files.storage import write_file
-from desktop_app.theme import LIGHT
+from core.support.storage import write_file
+from desktop_app.support.theme import LIGHT
 
 WIDTH, HEIGHT = 680, 990
 """The room for content on a page."""

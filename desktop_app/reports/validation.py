@@ -11,14 +11,14 @@ from matplotlib.figure import Figure
 from core.model import Model
 from core.progress import SILENT, Progress
 from core.summary import Summary
+from core.support.phrases import DISCLAIMER, percent, plural, share
 from core.validation import report_text, sentences
 from core.validation.confusion import commonest_mix_ups
 from core.validation.result import Validation
-from core.wording import DISCLAIMER, percent, plural, share
 from desktop_app.charts import validation as charts
 from desktop_app.charts.style import chart_style
 from desktop_app.reports.pages import WIDTH, ensure_application, escape, table, write_pdf
-from desktop_app.theme import LIGHT, Palette
+from desktop_app.support.theme import LIGHT, Palette
 
 _MOST_IN_MATRIX = 30
 _MOST_MISTAKES = 25

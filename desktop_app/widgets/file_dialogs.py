@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from desktop_app.preferences import preferences
+from desktop_app.support.preferences import preferences
 
 
 def kinds(name: str, *suffixes: str, or_any: bool = False) -> str:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistent
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from desktop_app.theme import theme
+from desktop_app.support.theme import theme
 from desktop_app.widgets.text import tooltip
 
 Item = TypeVar("Item")
@@ -22,7 +22,7 @@ RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
 
 
 @dataclass(frozen=True)
-class Column:
+class Heading:
     title: str
     width: float = 0
     """In heights of a line of text. Columns of width 0 share what is left."""
@@ -54,7 +54,7 @@ class Cell:
 
 
 class _Model(QAbstractTableModel):
-    def __init__(self, parent: QTableView, columns: Sequence[Column], cells: Callable[[Any], Sequence[Cell]]) -> None:
+    def __init__(self, parent: QTableView, columns: Sequence[Heading], cells: Callable[[Any], Sequence[Cell]]) -> None:
         super().__init__(parent)
         self.columns, self.cells = columns, cells
         self.items: Sequence[Any] = ()
@@ -142,7 +142,7 @@ class Rows(QTableView, Generic[Item]):
     def __init__(
         self,
         name: str,
-        columns: Sequence[Column],
+        columns: Sequence[Heading],
         cells: Callable[[Item], Sequence[Cell]],
         lines: int = 1,
         one_click: bool = False,

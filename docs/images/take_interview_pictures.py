@@ -9,11 +9,11 @@ from pathlib import Path
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
-from core.interview.advice import advise
+from core.consultation.advice import advise
 from core.interview.state import Interview
-from desktop_app.interview.details_card import HISTORY
-from desktop_app.main_window import MainWindow
-from desktop_app.theme import theme
+from desktop_app.clinician.cards.details_card import HISTORY
+from desktop_app.clinician.window import MainWindow
+from desktop_app.support.theme import theme
 from resources.examples import EXAMPLES, Example
 
 

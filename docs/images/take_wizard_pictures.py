@@ -9,9 +9,9 @@ from pathlib import Path
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
-from desktop_app.jobs import Jobs
-from desktop_app.theme import theme
-from desktop_app.wizard.window import WizardWindow
+from desktop_app.analyst.wizard.window import WizardWindow
+from desktop_app.support.jobs import Jobs
+from desktop_app.support.theme import theme
 
 
 def wait(until: Callable[[], bool]) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from core.tables import read_cases
+from core.tables.apply.preparing import read_cases
 from core.validation.run import validate
 
 STEPS = 20
@@ -42,7 +42,7 @@ def draw(mean, tables, path):
     from matplotlib.figure import Figure
 
     from desktop_app.charts.style import chart_style
-    from desktop_app.theme import LIGHT
+    from desktop_app.support.theme import LIGHT
 
     with chart_style(LIGHT, points=10):
         axes = Figure(figsize=(7, 3.4), dpi=130, layout="constrained").subplots()

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from core.interview.novelty import misfit
-from core.tables import read_cases
-from core.workflow import train_and_validate
+from core.tables.apply.preparing import read_cases
+from core.workflows.train import train_and_validate
 
 MOST_CASES, LEFT_OUT, KNOWN_CASES, NEW_CASES = 2500, 4, 150, 60
 STEPS = (5, 10, 20)
@@ -26,7 +26,7 @@ def text_of(question, value):
 def alarms(model, cases, rng, volunteered=0):
     """(cases, 5): flagged after 5, 10 and 20 questions, with every answer, and at any time up to 20."""
     found, frequency = [], model.mixture.weights @ model.mixture.theta
-    values = np.column_stack([readings.values for readings in cases.readings])
+    values = np.column_stack([readings.values for readings in cases.columns])
     for row, codes in zip(values, cases.codes(model.questionnaire), strict=True):
         answers = {question.id: text_of(question, value) for question, value in zip(model.questions, row, strict=True)}
         uncommon = np.flatnonzero((codes >= 0) & (frequency[model.mixture.layout.starts + codes] < 0.3))

@@ -12,7 +12,7 @@ from core.mixture import em
 from core.mixture.design import Design
 from core.mixture.layout import Layout
 from core.progress import Progress
-from core.tables import read_cases
+from core.tables.apply.preparing import read_cases
 from core.training.fit import fit
 from core.validation import run
 from tests.benchmarks.timing import seconds

@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 
-from core.tables import read_cases
+from core.tables.apply.preparing import read_cases
 from core.training.cut_points import with_cut_points
 from tests.benchmarks.ours import ITERATIONS
 from tests.benchmarks.timing import seconds

@@ -20,7 +20,7 @@ from tests.builders import numbered_questions, random_model
 _UNTIL_FIRST_QUESTION = """
 import os
 from desktop_app.app import run
-from desktop_app.interview.answer_buttons import KeyButton
+from desktop_app.clinician.cards.answer_buttons import KeyButton
 KeyButton.paintEvent = lambda *_: os._exit(0)
 run(None)
 """
@@ -66,8 +66,8 @@ def _interview(model_path, presses, clock, replot=False, prepared=True):
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
 
-    from desktop_app.main_window import MainWindow
-    from desktop_app.theme import theme
+    from desktop_app.clinician.window import MainWindow
+    from desktop_app.support.theme import theme
 
     application = QApplication.instance() or QApplication([])
     theme()

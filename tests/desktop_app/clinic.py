@@ -9,9 +9,10 @@ from PySide6.QtGui import QImage, QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from core.conditions import Comparison
 from core.facts import Facts
-from core.questionnaire import Comparison, Question, Scale
-from desktop_app.theme import theme
+from core.question import Question, Scale
+from desktop_app.support.theme import theme
 from desktop_app.widgets.sheet import Sheet
 from tests.builders import choice, random_model
 

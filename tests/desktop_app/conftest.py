@@ -14,7 +14,7 @@ def own_folders(tmp_path_factory, monkeypatch):
 @pytest.fixture(autouse=True)
 def light_theme(request, own_folders):
     if "qapp" in request.fixturenames:
-        from desktop_app.theme import theme
+        from desktop_app.support.theme import theme
 
         request.getfixturevalue("qapp")
         theme().choose("system")
@@ -36,7 +36,7 @@ def launch(qtbot, tmp_path):
 
     import core
     from core.model import Model
-    from desktop_app.main_window import MainWindow
+    from desktop_app.clinician.window import MainWindow
     from tests.desktop_app.clinic import Clinic
 
     def launch(subject=None):

@@ -7,7 +7,7 @@ import pytest
 
 import core
 from core.files.case_file import read_case
-from core.files.case_store import CaseStore
+from core.workstation.case_store import CaseStore
 from tests.desktop_app.clinic import ward_model
 
 ANSWER_ON_REQUEST = """
@@ -16,7 +16,7 @@ faulthandler.dump_traceback_later(60, exit=True)
 from pathlib import Path
 from PySide6.QtCore import QTimer
 from desktop_app.app import run
-from desktop_app.interview.answer_buttons import KeyButton
+from desktop_app.clinician.cards.answer_buttons import KeyButton
 
 def answer_and_wait(button, event):
     loaded = [name for name in ("matplotlib", "pandas", "core.tables") if name in sys.modules]
@@ -57,8 +57,8 @@ import faulthandler, sys
 faulthandler.dump_traceback_later(60, exit=True)
 from PySide6.QtCore import QTimer
 from desktop_app.app import run
-from desktop_app.faults import FaultReporter
-from desktop_app.main_window import MainWindow
+from desktop_app.support.faults import FaultReporter
+from desktop_app.clinician.window import MainWindow
 
 def read_and_close(reporter, message, show=FaultReporter._show):
     show(reporter, message)

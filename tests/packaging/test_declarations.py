@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from core.files import case_file, model_file, project_file
-from desktop_app.system_check import DRAWING_LIBRARIES, PLATFORM_LIBRARIES
+from desktop_app.support.system_check import DRAWING_LIBRARIES, PLATFORM_LIBRARIES
 
 ROOT = Path(__file__).parents[2]
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 import core
-from core.tables import prepare
+from core.tables.apply.preparing import prepare
 from resources.examples import EXAMPLES
 from resources.rebuild_examples import build
 

@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import core
+from core.consultation.case import Case
+from core.consultation.plain_text import text_summary
 from core.errors import FileError
 from core.files.case_file import read_case, record_of, resume, save_case
 from core.files.fhir import bundle
-from core.files.text_summary import text_summary
-from core.interview.case import Case
-from core.questionnaire import Answer, Question, Scale
+from core.question import Answer, Question, Scale
 from tests.builders import choice
 from tests.consultations import NAMES, QUESTIONS, busy_case, clinic_model
 

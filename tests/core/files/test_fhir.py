@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from core.consultation.case import Case
 from core.files.fhir import bundle, save_bundle
-from core.interview.case import Case
-from core.questionnaire import Question, Scale
+from core.question import Question, Scale
 from tests.builders import choice
 from tests.consultations import busy_case, clinic_model
 

@@ -12,11 +12,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import core
+from core.conditions import Comparison
 from core.errors import AnswerError, FileError
 from core.facts import Facts
 from core.files import model_file
 from core.mixture.evidence import EvidenceWeights
-from core.questionnaire import Comparison, Question, Scale
+from core.question import Question, Scale
 from tests.builders import choice, random_model
 
 FORMAT_1 = Path(__file__).parents[2] / "fixtures/format-1/model.nextdx"

@@ -10,7 +10,13 @@ from hypothesis import strategies as st
 from core.errors import FileError, InputError
 from core.facts import Diagnosis, Facts
 from core.files.project_file import Project, load_project, save_project
-from core.tables import ReadOptions, build_cases, format_condition, plan_notes, read_table, reapply_plan, snapshot
+from core.tables.apply.building import build_cases
+from core.tables.dictionary.conditions import format_condition
+from core.tables.loading import read_table
+from core.tables.plan.changes import reapply_plan
+from core.tables.plan.snapshots import snapshot
+from core.tables.plan.tallies import plan_notes
+from core.tables.table import ReadOptions
 from core.training.settings import TrainingSettings
 from core.validation.schemes import Scheme
 from tests.core.tables.samples import clinic, planned, write

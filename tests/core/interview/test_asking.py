@@ -3,11 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.conditions import Comparison
 from core.errors import TableError
 from core.interview.replay import replay
 from core.interview.state import Status
 from core.mixture.evidence import EvidenceWeights
-from core.questionnaire import Comparison, Question, Questionnaire, Scale
+from core.question import Question, Scale
+from core.questionnaire import Questionnaire
 from tests import brute_force
 from tests.builders import choice, numbered_questions, random_model, sample_cases
 
@@ -101,12 +103,12 @@ def test_replayed_cases_equal_single_interviews():
         model, evidence=EvidenceWeights(np.linspace(0.5, 1.3, 7), 3, 0.4, 0.9, 0.1, np.array([0.2, 0, -0.1]))
     )
     cases = sample_cases(model, 80, gaps=0.15)
-    ages = replace(cases.readings[3], distinct=np.array([5, 15, 70, np.nan]))  # the condition splits the first bin
-    cases = replace(cases, readings=(*cases.readings[:3], ages, *cases.readings[4:]))
+    ages = replace(cases.columns[3], distinct=np.array([5, 15, 70, np.nan]))  # the condition splits the first bin
+    cases = replace(cases, columns=(*cases.columns[:3], ages, *cases.columns[4:]))
     replayed, wholes = replay(model, cases, 7), model.posteriors(cases.codes(model.questionnaire))
     for case in range(len(cases)):
         cells = {}
-        for question, readings in zip(model.questions, cases.readings, strict=True):
+        for question, readings in zip(model.questions, cases.columns, strict=True):
             value = readings.values[case]
             cells[question.id] = None if np.isnan(value) else question.describe(value)
         interview = model.interview()
@@ -124,4 +126,4 @@ def test_a_fixed_order_skips_what_does_not_apply():
     cases = sample_cases(model, 40)
     asked = replay(model, cases, 2, order=np.arange(5)).asked
     assert (asked[:, 0] == 0).all()
-    assert (asked[:, 1] == np.where(cases.readings[0].values == 1, 1, 3)).all()
+    assert (asked[:, 1] == np.where(cases.columns[0].values == 1, 1, 3)).all()

@@ -9,7 +9,9 @@ import numpy as np
 import openpyxl
 import pytest
 
-from core.tables import build_cases, read_table, suggest_plan
+from core.tables.apply.building import build_cases
+from core.tables.loading import read_table
+from core.tables.plan.suggestion import suggest_plan
 
 SHARED = Path(__file__).resolve().parents[4] / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the public data sets are not beside the checkout")
@@ -76,6 +78,6 @@ def essence(table, plan):
     cases = build_cases(table, plan)
     questions = {
         question.id.lower(): ([label.lower() for label in question.labels], np.nan_to_num(r.values, nan=-1e9).tolist())
-        for question, r in zip(cases.questionnaire, cases.readings, strict=True)
+        for question, r in zip(cases.questionnaire, cases.columns, strict=True)
     }
     return questions, [name.lower() for name in cases.diagnoses], cases.labels.tolist()

@@ -7,24 +7,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from core.tables import (
-    build_cases,
-    export_dictionary,
-    format_condition,
-    guess_skip_logic,
-    import_dictionary,
-    match_cases,
-    parse_condition,
-    plan_notes,
-    read_table,
-    reapply_plan,
-    snapshot,
-    suggest_plan,
-    suggest_target,
-)
-from core.tables.dictionary import HEADER
+from core.tables.apply.building import build_cases
+from core.tables.apply.matching import match_cases
+from core.tables.dictionary.conditions import format_condition, parse_condition
+from core.tables.dictionary.own import HEADER, export_dictionary, import_dictionary
+from core.tables.dictionary.skip_logic import guess_skip_logic
+from core.tables.loading import read_table
+from core.tables.plan.changes import reapply_plan
+from core.tables.plan.diagnoses import suggest_target
+from core.tables.plan.snapshots import snapshot
+from core.tables.plan.suggestion import suggest_plan
+from core.tables.plan.tallies import plan_notes
+from tests.core.tables.dictionary.test_dictionary import REDCAP_FIELDS, REDCAP_HEADER
 from tests.core.tables.samples import clinic, csv_text, planned, with_column, write
-from tests.core.tables.test_dictionary import REDCAP_FIELDS, REDCAP_HEADER
 
 PIECES = [*"()[]'\"\\=<>|,; ", "[age]", "[fever]", "[pain(a)]", " and ", " or ", "'yes'", "1", "-2.5", "1e999", "<>"]
 RULES = st.lists(st.sampled_from([*PIECES, "[age] > 3", "[fever] = 'no'", "[cough] <= 'Mild'"])).map("".join)

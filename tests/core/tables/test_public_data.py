@@ -5,16 +5,13 @@ import gzip
 
 import pytest
 
-from core.tables import (
-    ReadOptions,
-    guess_skip_logic,
-    import_dictionary,
-    prepare,
-    read_table,
-    suggest_plan,
-    suggest_target,
-)
-from core.tables.suggestion import CONSTANT
+from core.tables.apply.preparing import prepare
+from core.tables.dictionary.own import import_dictionary
+from core.tables.dictionary.skip_logic import guess_skip_logic
+from core.tables.loading import read_table
+from core.tables.plan.diagnoses import suggest_target
+from core.tables.plan.suggestion import CONSTANT, suggest_plan
+from core.tables.table import ReadOptions
 from tests.core.tables.samples import SHARED, needs_shared
 
 pytestmark = needs_shared

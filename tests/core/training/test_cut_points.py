@@ -2,15 +2,15 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.cases import Readings
-from core.questionnaire import Question, Scale
+from core.cases import Values
+from core.question import Question, Scale
 from core.training.cut_points import learn_scale, roundest
 
 NUMBERS = st.floats(-1e300, 1e300)
 
 
 def learned(values, labels, **fields):
-    readings = Readings(*np.unique(np.asarray(values, float), return_inverse=True))
+    readings = Values(*np.unique(np.asarray(values, float), return_inverse=True))
     return learn_scale(Scale(**fields), readings, np.asarray(labels))
 
 

@@ -8,7 +8,7 @@ import core
 from core.files.model_file import fingerprint
 from core.interview.replay import replay
 from core.progress import SILENT, Cancelled, Progress
-from core.questionnaire import Question, Scale
+from core.question import Question, Scale
 from core.training.calibration import Objective, interview_prefixes
 from core.training.fit import fit
 from core.training.folds import stratified_folds, training_places
@@ -109,7 +109,7 @@ def test_three_distinct_rows_give_no_copies_of_a_component():
 
 def test_a_lone_case_and_a_column_blank_for_a_whole_diagnosis():
     cases = sample_cases(TRUTH, 120)
-    values = np.column_stack([column.values for column in cases.readings])
+    values = np.column_stack([column.values for column in cases.columns])
     values[cases.labels == 1, 0] = np.nan
     labels = np.append(cases.labels[:-1], 3)
     model = fit(cases_from(TRUTH.questions, values, labels, names=("a", "b", "c", "lone", "absent")))
@@ -173,7 +173,7 @@ def test_a_patients_rows_stay_in_one_inner_fold():
         assert len(fold) + len(training_places(cases, fold)) == 90
 
 
-def test_the_calibration_slope_equals_finite_differences():
+def test_the_calibration_gradient_equals_finite_differences():
     rng = np.random.default_rng(0)
     prefixes = interview_prefixes(TRUTH, sample_cases(TRUTH, 100, gaps=0.2), 2, rng, SILENT)
     objective = Objective([(TRUTH.mixture, prefixes)], lambda: None)

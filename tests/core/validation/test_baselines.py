@@ -4,8 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.conditions import Comparison
 from core.mixture.parameters import Mixture
-from core.questionnaire import Comparison
 from core.validation.baselines import best_fixed_order, histogram_ranks, naive_bayes
 from tests.builders import choice, numbered_questions, random_model
 

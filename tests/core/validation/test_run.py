@@ -3,11 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.conditions import Comparison
 from core.errors import InputError
 from core.facts import TrainingRecord
 from core.interview.stopping import Verdict, verdict_on
 from core.progress import Cancelled, Progress
-from core.questionnaire import Comparison, Question, Scale
+from core.question import Question, Scale
 from core.training.fit import fit
 from core.training.settings import TrainingSettings
 from core.validation import run
@@ -21,7 +22,7 @@ TRUTH = random_model(numbered_questions([2, 3, 4] * 4), sizes=(2, 2, 2, 1))
 
 
 def answers_of(cases, row):
-    values = [readings.values[row] for readings in cases.readings]
+    values = [readings.values[row] for readings in cases.columns]
     return {
         question.id: None if np.isnan(value) else question.answers[int(value)].code
         for question, value in zip(cases.questionnaire, values, strict=True)

@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from core.summary import Curve, Stop
+from core.summary import Curve
+from core.track_record import Stop
 from core.validation.confusion import condensed_confusion
 from core.validation.measures import estimate
 from core.validation.run import evaluate

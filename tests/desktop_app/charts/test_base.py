@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtGui import QFontDatabase
 
 from desktop_app.charts.base import Chart
-from desktop_app.theme import DARK, LIGHT, theme
+from desktop_app.support.theme import DARK, LIGHT, theme
 from tests.desktop_app.clinic import pixels
 
 

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from core.validation.run import evaluate
 from desktop_app.charts import validation as charts
 from desktop_app.charts.style import chart_style
-from desktop_app.theme import DARK
+from desktop_app.support.theme import DARK
 from tests.builders import numbered_questions, random_model, sample_cases
 
 

@@ -6,15 +6,15 @@ from pypdf import PdfReader
 from PySide6.QtGui import QFontDatabase, QPageLayout, QPageSize
 from PySide6.QtPrintSupport import QPrinter
 
+from core.consultation.case import Case
+from core.consultation.explanation import for_and_against, history, outcomes
+from core.consultation.overview import bars
+from core.consultation.plain_text import text_summary
 from core.facts import Facts
 from core.files.fhir import bundle
-from core.files.text_summary import text_summary
-from core.interview.case import Case
-from core.interview.explanation import for_and_against, history, outcomes
-from core.interview.overview import bars
-from core.prediction import predict
-from core.tables import read_table
-from core.wording import percent
+from core.support.phrases import percent
+from core.tables.loading import read_table
+from core.workflows.predict import predict
 from desktop_app.reports.consultation import print_case, save_pdf
 from tests.builders import choice
 from tests.consultations import QUESTIONS, busy_case, clinic_model, with_miss_costs

@@ -3,7 +3,7 @@ from pypdf import PdfReader
 
 from core.facts import Diagnosis, Facts
 from core.validation.sentences import interval
-from core.workflow import train_and_validate
+from core.workflows.train import train_and_validate
 from desktop_app.reports.validation import write_validation_report
 from tests.builders import cases_from, choice
 

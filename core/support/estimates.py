@@ -1,0 +1,19 @@
+"""Figures as stored files hold them: finite, and within their bounds."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+Count = Annotated[int, Meta(ge=0, le=1 << 40)]
+Amount = Annotated[float, Meta(ge=0, le=1e9)]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A share with its 95% interval."""
+
+    value: Share
+    low: Share
+    high: Share

@@ -1,0 +1,1 @@
+"""A plan or a model, applied to a table."""

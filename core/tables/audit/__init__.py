@@ -1,0 +1,1 @@
+"""What would flatter a model or give a patient away."""

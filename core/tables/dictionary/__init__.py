@@ -1,0 +1,1 @@
+"""Wording, answers and rules from a dictionary."""

@@ -1,0 +1,1 @@
+"""The analyst's choices about a table, and their defaults."""

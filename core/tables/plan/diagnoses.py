@@ -1,0 +1,106 @@
+"""The diagnosis column."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.errors import TableError
+from core.limits import MOST_DIAGNOSES
+from core.question import Answer
+from core.support.arrays import UNANSWERED, Ints
+from core.support.cell_text import spelling_key
+from core.tables.audit.screening import DIAGNOSIS_WORDS, OUTCOME_WORDS, privacy_reason
+from core.tables.columns.questions import Contents, usual_spellings
+from core.tables.plan.choices import Plan
+from core.tables.table import Column, Table
+from core.tables.vocabulary import NO, YES, words_of
+
+FEW_CASES = 5
+POOLED = "Other (rare diagnoses)"
+
+
+@dataclass(frozen=True)
+class DiagnosisCounts:
+    cases: dict[str, int]
+    """Commonest first, before any are pooled or dropped."""
+    unlabelled: int
+
+    @property
+    def rare(self) -> tuple[str, ...]:
+        return tuple(name for name, count in self.cases.items() if count < FEW_CASES)
+
+
+def suggest_target(table: Table) -> str | None:
+    """The column that is named like a diagnosis; failing that, the last one with a few repeated texts."""
+
+    def promise(column: Column) -> tuple[float, ...]:
+        if len(column.texts) > 2 * MOST_DIAGNOSES:
+            return (-1,)
+        contents, words = Contents.of(column), set(words_of(f"{column.name} {column.label}"))
+        named = 2 if words & DIAGNOSIS_WORDS else 1 if words & OUTCOME_WORDS else 0
+        exact = set(words_of(column.name)) - {"final"} <= DIAGNOSIS_WORDS | OUTCOME_WORDS and named > 0
+        if len(contents.keys) < 2 or (not exact and (privacy_reason(contents) or (contents.is_number and named < 2))):
+            return (-1,)
+        in_words = bool(column.value_labels) or bool(np.isnan(contents.numbers).all())
+        sign = contents.keys <= YES | NO
+        if sign and named == 1 and not exact:
+            named = 0  # "heart disease" is more often a risk factor
+        complete = contents.filled > len(table) / 2
+        return named + 1.5 * exact, complete, column is table.columns[-1] or (in_words and not sign), in_words
+
+    promises = {column.name: promise(column) for column in reversed(table.columns)}
+    best = max(promises, key=promises.__getitem__)
+    # Unless it is named so, a column with the same answers as most others is only one more question.
+    answers = set(table.column(best).keys) - {""}
+    alike = sum(len(c.texts) < 100 and set(c.keys) - {""} == answers for c in table.columns)
+    return None if promises[best][0] < 0 or (not promises[best][0] and alike > max(2, len(table.columns) / 2)) else best
+
+
+def with_target(table: Table, plan: Plan, target: str | None) -> Plan:
+    if target is None:
+        return replace(plan, target=None, diagnosis_labels=(), undiagnosed=())
+    column = table.column(target)
+    labels = tuple(Answer(code, label) for code, label in column.value_labels.items())
+    contents = Contents.of(column)
+    # A diagnosis may well be numbered 9 or 99.
+    undiagnosed = [
+        text
+        for text in contents.unknown_cells()
+        if text in column.missing or text in column.value_labels or not text.replace(".", "").isdecimal()
+    ]
+    return replace(plan, target=column.name, diagnosis_labels=labels, undiagnosed=tuple(undiagnosed))
+
+
+def read_diagnoses(table: Table, plan: Plan) -> tuple[tuple[str, ...], Ints]:
+    """Every diagnosis, commonest first, and each row's place among them."""
+    if plan.target is None:
+        return (), np.full(len(table), UNANSWERED, dtype=np.int32)
+    column = table.column(plan.target)
+    labels = {spelling_key(answer.code): answer.label for answer in plan.diagnosis_labels}
+    none = {"", *map(spelling_key, plan.undiagnosed)}
+    texts = ["" if key in none else labels.get(key, text) for key, text in zip(column.keys, column.texts, strict=True)]
+    counted = [(text, count) for text, count in zip(texts, column.counts.tolist(), strict=True) if text]
+    totals: Counter[str] = Counter()
+    for text, count in counted:
+        totals[spelling_key(text)] += count
+    if len(totals) > MOST_DIAGNOSES:
+        raise TableError(
+            f'"{column.name}" has {len(totals):,} different diagnoses, over the limit of {MOST_DIAGNOSES:,}. '
+            "Choose another column, or group them."
+        )
+    places = {key: place for place, key in enumerate(sorted(totals, key=lambda key: (-totals[key], key)))}
+    usual = usual_spellings(counted)
+    codes = np.array([places.get(spelling_key(text), UNANSWERED) for text in texts], dtype=np.int32)
+    return tuple(usual[key] for key in places), codes[column.index]
+
+
+def count_diagnoses(table: Table, plan: Plan) -> DiagnosisCounts:
+    names, labels = read_diagnoses(table, plan)
+    unlabelled, *counts = np.bincount(labels + 1, minlength=len(names) + 1).tolist()
+    return DiagnosisCounts(dict(zip(names, counts, strict=True)), unlabelled)
+
+
+def relabelled(labels: Ints, places: list[int]) -> Ints:
+    """Each label's new place. Rows without a diagnosis stay without."""
+    return np.array([*places, UNANSWERED], dtype=np.int32)[labels]

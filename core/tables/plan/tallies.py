@@ -1,0 +1,140 @@
+"""What the analyst is shown about a question, or about the whole plan."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.errors import TableError
+from core.question import Question, Scale
+from core.support.arrays import Floats, Ints
+from core.support.phrases import plural
+from core.tables.columns.values import column_values, values_of
+from core.tables.plan.choices import Plan
+from core.tables.plan.diagnoses import FEW_CASES, POOLED, count_diagnoses, read_diagnoses
+from core.tables.table import Table
+from core.tables.vocabulary import quoted
+from core.training.cut_points import learn_scale
+
+_BARS = 40
+
+
+@dataclass(frozen=True)
+class Tally:
+    answers: tuple[int, ...]
+    """Cases with each answer, including the blanks that stand for it. Empty for a number."""
+    known: int
+    unknown: dict[str, int]
+    """Texts that are taken as unknown, commonest first."""
+    blank: int
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    edges: Floats
+    counts: Ints
+    """(diagnoses, bars). Far outliers are counted in the end bars."""
+    diagnoses: tuple[str, ...]
+    scale: Scale
+    """With the cut points that training would learn from the whole table."""
+
+
+def tally(table: Table, question: Question) -> Tally:
+    column = table.column(question.column)
+    if not question.width:
+        return Tally((), len(table) - column.blanks, {}, column.blanks)
+    values, _ = values_of(question, column)
+    known = ~np.isnan(values)
+    answers = () if question.scale else np.bincount(values[known].astype(int), column.counts[known], question.width)
+    unknown = Counter({column.texts[place]: int(column.counts[place]) for place in np.flatnonzero(~known)})
+    del unknown[""]
+    return Tally(tuple(map(int, answers)), int(column.counts[known].sum()), dict(unknown.most_common()), column.blanks)
+
+
+def histogram(table: Table, plan: Plan, question: Question) -> Histogram:
+    readings = column_values(table, question)
+    diagnoses, labels = read_diagnoses(table, plan)
+    values = readings.values
+    shown = ~np.isnan(values) & ((labels >= 0) | (not diagnoses))
+    if question.scale is None or not shown.any():
+        raise TableError(f'"{question.id}" holds no numbers. Make it a choice, or switch it off.')
+    scale = learn_scale(question.scale, readings, labels)
+    values = values[shown]
+    edges = _edges(values, scale)
+    bars = np.clip(np.searchsorted(edges, values, side="right") - 1, 0, len(edges) - 2)
+    names, width = diagnoses or ("All cases",), len(edges) - 1
+    counts = np.bincount(np.maximum(labels[shown], 0) * width + bars, minlength=len(names) * width)
+    return Histogram(edges, counts.reshape(len(names), width), names, scale)
+
+
+def _edges(values: Floats, scale: Scale) -> Floats:
+    low, high = np.quantile(values, [0.005, 0.995], method="nearest").tolist()
+    low, high = min([low, *scale.cuts]), max([high, *scale.cuts])
+    if low == high or (values == values.round()).all():
+        # Bars that hold equally many whole numbers, or the histogram would look like a comb.
+        step = max(1.0, np.ceil((high - low + 1) / _BARS))
+        return np.arange(np.floor(low), high + 1.001 * step, step, dtype=float)
+    return np.linspace(low, high, _BARS + 1)
+
+
+def plan_notes(table: Table, plan: Plan) -> tuple[str, ...]:
+    """Everything that was skipped, left out or taken as unknown, in sentences."""
+    return (*table.notes, *_diagnosis_notes(table, plan), *_left_out_notes(plan), *_cell_notes(table, plan))
+
+
+def _diagnosis_notes(table: Table, plan: Plan) -> list[str]:
+    notes = [f'Rows with the same "{plan.patient}" stay together in validation.'] if plan.patient else []
+    if plan.target is None:
+        return notes
+    counts = count_diagnoses(table, plan)
+    if counts.unlabelled:
+        notes.append(f"No diagnosis is given in {plural(counts.unlabelled, 'row')}.")
+    if counts.rare:
+        done = {"keep": "Kept", "pool": f'Pooled as "{POOLED}"', "drop": "Dropped"}[plan.rare]
+        notes.append(f"{done}, with under {FEW_CASES} cases each: {quoted(counts.rare)}.")
+    return notes
+
+
+def _left_out_notes(plan: Plan) -> list[str]:
+    left_out: dict[str, list[str]] = {}
+    for entry in plan.entries:
+        if not entry.use:
+            left_out.setdefault(entry.reason or "It is switched off.", []).append(entry.question.id)
+    notes = [
+        f"Left out {quoted(names, 20)}. {why if len(names) == 1 else _of_each(why)}" for why, names in left_out.items()
+    ]
+    for question in plan.used:
+        if unmet := plan.unmet(question):
+            notes.append(f'"{question.id}" is always asked, since its condition needs {quoted(unmet)}.')
+    return notes + [f'Check "{e.question.id}". {e.caution}' for e in plan.entries if e.use and e.caution]
+
+
+def _of_each(reason: str) -> str:
+    return f"Each {reason[3:]}" if reason.startswith("It ") else reason
+
+
+def _cell_notes(table: Table, plan: Plan) -> list[str]:
+    cells: Counter[str] = Counter()
+    columns: dict[str, list[str]] = {}
+    ticks = []
+    for name, question in {question.column: question for question in plan.used}.items():
+        if question.blank is not None and (
+            table.column(name).blanks or any("NA" in a.spellings for a in question.answers)
+        ):
+            ticks.append(name)
+        for text, count in tally(table, question).unknown.items() if question.unknown else ():
+            cells[text] += count
+            columns.setdefault(text, []).append(name)
+    notes = [
+        f"Took {quoted([text])} as unknown in {plural(count, 'cell')} of {quoted(columns[text], 5)}."
+        for text, count in cells.most_common(20)
+    ]
+    if len(cells) > len(notes):
+        notes.append(f"Took {plural(len(cells) - len(notes), 'other text')} as unknown.")
+    if cells.total() > len(table) * len(plan.used) / 2:
+        notes.append('Most answers are unknown. If this is a tick sheet and they mean "no", leave those cells empty.')
+    return (
+        [*notes, f"A cell left empty counts as an answer, as on a tick sheet, in {quoted(ticks, 5)}."]
+        if ticks
+        else notes
+    )

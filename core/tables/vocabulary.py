@@ -1,0 +1,109 @@
+"""Words that tables commonly use, as spelling keys, and the order in which people list answers."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Collection
+
+from core.support.cell_text import parse_number, spelling_key
+from core.support.phrases import listing, shorten
+
+
+def vocabulary(text: str) -> frozenset[str]:
+    return frozenset(word.strip() for word in text.split(","))
+
+
+UNKNOWN = vocabulary(
+    r"""na, n/a, n.a, <na>, nan, nat, null, (null), \n, ?, ??, ???, ., .., ..., -, --, ---, —, inf, -inf,
+    #n/a, #na, #value!, #div/0!, #ref!, #name?, #num!, #null!, #nv, #wert!, #valeur!, unknown, unk, not known, missing,
+    (missing), (blank), don't know, dont know, do not know, not recorded, not available, not asked, not done,
+    not measured, not tested, no data, unbekannt, k.a, inconnu, desconocido, 未知, 不详"""
+)
+YES = vocabulary(
+    """yes, y, true, t, 1, x, ✓, ✔, ☑, √, +, checked, present, positive, pos, ja, j, wahr, oui, vrai, sí, si, sì, sim,
+    verdadero, ano, tak, да, 是, 有"""
+)
+NO = vocabulary(
+    """no, n, false, f, 0, ☐, -, unchecked, absent, negative, neg, nein, falsch, non, faux, falso, não, nee, ne, nie,
+    нет, 否, 无"""
+)
+NOTHING = vocabulary("none, nil, never, nowhere, nothing, none of these, none of the above")
+NOT_APPLICABLE = vocabulary("not applicable, does not apply, inapplicable")
+TITLE = r"\b(?:dr|mr|mrs|prof|mudr|herr|frau|mme)(?:\. ?| )[^\W\d]"
+"""A pattern for the start of `dr patel`."""
+SEXES = (vocabulary("f, female, woman"), vocabulary("m, male, man"))
+MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_SEQUENCES = [
+    *(MONTHS, tuple(month[:3] for month in MONTHS), _WEEKDAYS, tuple(day[:3] for day in _WEEKDAYS)),
+    ("0", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"),
+    ("never", "former", "current"),
+]
+_UNRANKED = "*"
+_DEGREES = (
+    "no, not, none, nil, never, nowhere, absent, negative",
+    "low, decreased, reduced, poor, disagree, worse, small, short",
+    "normal, norm, neutral, same, unchanged",
+    "trace, minimal, rare, rarely, seldom",
+    "slight, slightly, mild, minor, light, few, little, occasional, occasionally",
+    "some, sometimes, somewhat, moderate, moderately, medium, intermediate, fair, borderline",
+    "yes, present, positive",
+    _UNRANKED,
+    "often, frequent, frequently, many, marked, prominent, high, raised, elevated, increased, good, agree, better",
+    "severe, major, heavy, large, long, striking, usually",
+    "always, constant, extreme, extremely, critical, excellent",
+    "other, others",
+)
+_DEGREE = {word: float(rank) for rank, words in enumerate(_DEGREES) for word in vocabulary(words)}
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]+")
+_FIRST_NUMBER = re.compile(r"(?:^-)?\d+(?:[.,]\d+)?", re.ASCII)
+_BELOW = re.compile(r"<|≤|(?:under|less|below|lt|up to)\b")
+_ABOVE = re.compile(r">|≥|(?:over|more|above|gt)\b")
+
+
+def words_of(header: str) -> list[str]:
+    """`PatientID_2` → patient, id, 2. Accents are dropped."""
+    bare = "".join(c for c in unicodedata.normalize("NFKD", header) if not unicodedata.combining(c))
+    return [word.casefold() for word in _WORD.findall(bare)]
+
+
+def is_degree(key: str) -> bool:
+    """Whether this is how signs are recorded: yes, absent, mild…"""
+    return key in YES or key in NO or _degree(key) != _DEGREE[_UNRANKED]
+
+
+def in_natural_order(texts: Collection[str]) -> list[str]:
+    """None, mild, severe; no, yes; 2 before 10. Spelling habits do not change the order."""
+    keys = {text: spelling_key(text) for text in texts}
+    for sequence in _SEQUENCES:
+        if all(key in sequence for key in keys.values()):
+            return sorted(texts, key=lambda text: sequence.index(keys[text]))
+    if all(key in YES or key in NO for key in keys.values()):
+        return sorted(texts, key=lambda text: (keys[text] in YES, keys[text]))
+    return sorted(texts, key=lambda text: _rank(keys[text]))
+
+
+def quoted(texts: Collection[str], most: int = 8) -> str:
+    return listing([f'"{shorten(text, 80)}"' for text in texts], most)
+
+
+def _degree(key: str) -> float:
+    if key in NOT_APPLICABLE:
+        return math.inf
+    first, *rest = words_of(key)[:2] or [""]
+    if first in ("very", "strongly", "much") and rest and rest[0] in _DEGREE:
+        return _DEGREE[rest[0]] + (0.5 if _DEGREE[rest[0]] > _DEGREE["normal"] else -0.5)
+    return _DEGREE.get(first, 0.0 if key == "-" else _DEGREE[_UNRANKED])
+
+
+def _rank(key: str) -> tuple[float, str, float, int, str]:
+    number = _FIRST_NUMBER.search(key)
+    side = -1 if _BELOW.match(key) else 1 if _ABOVE.match(key) else 0
+    stem = "" if side else key[: number.start()] if number else key
+    value = parse_number(key) or (parse_number(number[0]) if number else None)
+    padded = re.sub(r"\d+", lambda digits: digits[0].zfill(12), key)
+    return _degree(key), stem, value or 0.0, side, padded

@@ -1,0 +1,1 @@
+"""Whole tasks that the window, the commands and the API share."""

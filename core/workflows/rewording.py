@@ -1,0 +1,91 @@
+"""New wording, help and answer labels for a model that is already trained. They change no number."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.errors import InputError
+from core.question import Question
+from core.questionnaire import Questionnaire
+from core.tables.columns.values import column_values
+from core.tables.plan.choices import Plan
+from core.tables.table import Table
+from core.training.subtypes import Subtype
+from core.validation.cautions import cautions
+from core.validation.result import Validation
+from core.workflows.train import Trained
+
+_Changes = list[tuple[Question, Question]]
+
+
+def only_reworded(table: Table, before: Plan, after: Plan, labels_matter: bool = False) -> bool:
+    """Whether both plans give the same cases. `labels_matter` with a test table, which may be matched by them."""
+    if replace(before, entries=()) != replace(after, entries=()) or len(before.used) != len(after.used):
+        return False
+    changes = [(old, new) for old, new in zip(before.used, after.used, strict=True) if old != new]
+    if any(old.width != new.width or _worded_like(old, new) != new for old, new in changes):
+        return False
+    relabelled = {old.id for old, new in changes if old.labels != new.labels}
+    if not relabelled or labels_matter:
+        return not relabelled
+    try:
+        # A label can decide how a cell is read, and whether a follow-up's answer means "not applicable".
+        was, now = before.questionnaire(), after.questionnaire()
+        return all(_read_alike(table, was[name], now[name]) for name in relabelled)
+    except InputError:
+        return False
+
+
+def reworded(trained: Trained, plan: Plan) -> Trained | None:
+    """For a plan that is `only_reworded`. None if two answers that read alike can no longer be told apart."""
+    worded = plan.questionnaire()
+    changes = [(old, _worded_like(old, worded[old.id])) for old in trained.model.questions]
+    subtypes = _reworded_subtypes(trained.subtypes, changes)
+    if subtypes is None:
+        return None
+    validation = trained.validation and _reworded_validation(trained.validation, changes)
+    questionnaire = Questionnaire(tuple(new for _, new in changes))
+    model = replace(trained.model, questionnaire=questionnaire, validation=validation.summary if validation else None)
+    return Trained(model, validation, subtypes)
+
+
+def _worded_like(question: Question, other: Question) -> Question:
+    labels = {answer.code: answer.label for answer in other.answers}
+    answers = tuple(replace(answer, label=labels.get(answer.code, answer.label)) for answer in question.answers)
+    return replace(question, wording=other.wording, help=other.help, answers=answers)
+
+
+def _read_alike(table: Table, old: Question, new: Question) -> bool:
+    values = [column_values(table, question).distinct for question in (old, new)]
+    return _worded_like(old, new) == new and np.array_equal(values[0], values[1], equal_nan=True)
+
+
+def _reworded_subtypes(subtypes: tuple[Subtype, ...], changes: _Changes) -> tuple[Subtype, ...] | None:
+    names: dict[tuple[str, str], set[tuple[str, str]]] = {}
+    for old, new in changes:
+        for was, now in zip(old.labels, new.labels, strict=True):
+            names.setdefault((old.wording, was), set()).add((new.wording, now))
+    found = []
+    for subtype in subtypes:
+        answers = []
+        for answer in subtype.answers:
+            # A subtype has bins of its own, so a number's label may be missing here.
+            fitting = names.get((answer.question, answer.answer)) or {
+                (new.wording, answer.answer) for old, new in changes if old.wording == answer.question
+            }
+            if len(fitting) != 1:
+                return None
+            [(wording, label)] = fitting
+            answers.append(replace(answer, question=wording, answer=label))
+        found.append(replace(subtype, answers=tuple(answers)))
+    return tuple(found)
+
+
+def _reworded_validation(validation: Validation, changes: _Changes) -> Validation:
+    """Only the caution about answers that occur once quotes a label."""
+    labels = {(old.id, was): now for old, new in changes for was, now in zip(old.labels, new.labels, strict=True)}
+    summary, before = validation.summary, validation.profile
+    after = replace(before, lone_answers=tuple((name, labels[name, label]) for name, label in before.lone_answers))
+    updated = dict(zip(*(cautions(summary, each, each.diagnoses) for each in (before, after)), strict=True))
+    warnings = tuple(updated.get(warning, warning) for warning in summary.warnings)
+    return replace(validation, summary=replace(summary, warnings=warnings), profile=after)

@@ -1,0 +1,108 @@
+"""From cases to a validated model: the one path that `nextdx train` and the wizard share."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from core.cases import PastCases
+from core.errors import TableError
+from core.facts import Diagnosis, Facts
+from core.model import Model
+from core.progress import SILENT, Progress, Stage
+from core.tables.apply.matching import Match, find_target, match_cases
+from core.tables.plan.choices import Plan
+from core.tables.table import Table
+from core.training.fit import fit
+from core.training.settings import DEFAULT_TRAINING, TrainingSettings
+from core.training.subtypes import Subtype, find_subtypes, subtypes_of
+from core.validation.baselines import naive_bayes
+from core.validation.result import Validation
+from core.validation.run import evaluate, muted, refuse_groups, validate
+from core.validation.schemes import DEFAULT_SCHEME, Scheme, make_folds
+from core.validation.stops import stopping_table
+
+_SUBTYPES_START = 0.97
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    model: Model
+    """With its validation's summary."""
+    validation: Validation | None
+    """None for groups, which have no right answer."""
+    subtypes: tuple[Subtype, ...]
+
+    def described(
+        self, facts: Facts | None = None, diagnoses: Iterable[Diagnosis] | None = None, threshold: float | None = None
+    ) -> "Trained":
+        """With the analyst's facts, notes on diagnoses (matched by name) and threshold for stopping."""
+        notes = {diagnosis.name: diagnosis for diagnosis in diagnoses or ()}
+        noted = tuple(replace(notes.get(own.name, own), cases=own.cases) for own in self.model.diagnoses)
+        model = replace(self.model, facts=facts or self.model.facts, diagnoses=noted)
+        if self.validation is None:
+            return replace(self, model=model)
+        summary = self.validation.summary
+        if [own.miss_cost for own in noted] != [own.miss_cost for own in self.model.diagnoses]:
+            summary = replace(summary, stops=stopping_table(self.validation.interviews, noted))
+        if threshold is not None:
+            summary = summary.stopping_at(threshold)
+        return Trained(replace(model, validation=summary), replace(self.validation, summary=summary), self.subtypes)
+
+
+@dataclass(frozen=True, eq=False)
+class Checked:
+    validation: Validation
+    notes: tuple[str, ...]
+    """Columns that are missing or unused, and cells that were taken as unknown."""
+
+
+def train_and_validate(
+    cases: PastCases,
+    settings: TrainingSettings = DEFAULT_TRAINING,
+    scheme: Scheme = DEFAULT_SCHEME,
+    progress: Progress = SILENT,
+    test: PastCases | None = None,
+) -> Trained:
+    """`test` holds the test file's cases, for the scheme that has one."""
+    if not cases.diagnoses:
+        model = fit(cases, settings, progress.part(0, 1, Stage.GROUPING))
+        return Trained(model, None, subtypes_of(naive_bayes(model)))
+    test = test if scheme.kind == "test-file" else None
+    folds = 1 if test is not None else len(make_folds(cases, scheme, settings.seed).held_out)
+    trained_at = _SUBTYPES_START / (1 + 1.2 * folds)
+    model = fit(cases, settings, progress.part(0, trained_at, Stage.TRAINING))
+    checking = progress.part(trained_at, _SUBTYPES_START)
+    found = validate(cases, settings, scheme, checking) if test is None else evaluate(model, test, checking, cases)
+    subtypes = find_subtypes(cases, settings.seed, muted(progress.part(_SUBTYPES_START, 1, Stage.FINDING_SUBTYPES)))
+    return Trained(replace(model, validation=found.summary), found, subtypes)
+
+
+def match_test_table(table: Table, cases: PastCases, plan: Plan, progress: Progress = SILENT) -> Match:
+    """A separate test table, read as the training cases were."""
+    target, patient, site = (
+        name if name and table.find(name) else None for name in (plan.target, plan.patient, plan.site)
+    )
+    return match_cases(table, cases, target or _target_of(table, cases), patient, site, progress, plan)
+
+
+def check_model(
+    model: Model,
+    table: Table,
+    target: str | None = None,
+    patient: str | None = None,
+    site: str | None = None,
+    progress: Progress = SILENT,
+) -> Checked:
+    """A finished model on a new table. Without a `target`, the column that holds the model's diagnoses is used."""
+    refuse_groups(model)
+    column = target or _target_of(table, model)
+    match = match_cases(table, model, column, patient, site, progress.part(0, 0.1))
+    guessed = () if target else (f'The diagnoses were taken from the column "{column}".',)
+    return Checked(evaluate(model, match.cases, progress.part(0.1, 1)), (*guessed, *match.notes))
+
+
+def _target_of(table: Table, model: Model | PastCases) -> str:
+    if target := find_target(table, model):
+        return target
+    raise TableError(
+        f"No column of {table.path.name} holds the model's diagnoses. Add one, with the same names as in training."
+    )

@@ -1,0 +1,100 @@
+"""The models that this user can choose from: the site's, their own, and the examples."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import Enum
+from functools import lru_cache
+from itertools import chain, count
+from pathlib import Path
+
+from core.errors import FileError
+from core.facts import title_of
+from core.files.model_file import SUFFIX, fingerprint, load
+from core.limits import MOST_MODEL_BYTES
+from core.support.phrases import plural
+from core.support.storage import read_file, write_file
+from core.workstation.folders import make_private, models_folder, site_models_folder
+from core.workstation.recent import MOST_REMEMBERED, recent_files
+from resources.examples import EXAMPLES
+
+
+class Origin(Enum):
+    SITE = "Installed for everyone"
+    USER = "Installed by you"
+    EXAMPLE = "Example"
+
+
+@dataclass(frozen=True)
+class InstalledModel:
+    path: Path
+    origin: Origin
+    title: str
+    detail: str = ""
+    fingerprint: str = ""
+    problem: str = ""
+    """Why it cannot be opened."""
+
+
+def installed_models() -> list[InstalledModel]:
+    def within(folder: Path, origin: Origin) -> list[InstalledModel]:
+        models = [_describe(path, origin) for path in _models_in(folder)]
+        return sorted(models, key=lambda model: model.title.casefold())
+
+    examples = [_describe(example.model, Origin.EXAMPLE) for example in EXAMPLES]
+    return [*within(site_models_folder(), Origin.SITE), *within(models_folder(), Origin.USER), *examples]
+
+
+def install(path: Path) -> Path:
+    """Copy a model into the user's library. It never replaces another, which saved cases may need."""
+    checksum = fingerprint(load(path))
+    for model in installed_models():
+        if model.fingerprint == checksum:
+            return model.path
+    folder = make_private(models_folder())
+    copies = (folder / f"{path.stem}{f' ({number})' * (number > 1)}{SUFFIX}" for number in count(1))
+    copy = next(copy for copy in copies if not copy.exists())
+    write_file(copy, read_file(path, MOST_MODEL_BYTES))
+    return copy
+
+
+def uninstall(path: Path) -> None:
+    if path.parent != models_folder():
+        raise FileError(f"{path} was not installed by you, so it stays. Ask your IT staff about a site's models.")
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise FileError(f"{path} could not be removed: {error.strerror}. Close any program using it.") from error
+
+
+def find_model(checksum: str) -> Path | None:
+    """The model with this fingerprint, in the library or among the recent files."""
+    recent = (_describe(path, Origin.USER) for path in recent_files(MOST_REMEMBERED) if path.suffix.lower() == SUFFIX)
+    found = (model.path for model in chain(installed_models(), recent) if model.fingerprint == checksum)
+    return next(found, None) if checksum else None
+
+
+def _models_in(folder: Path) -> list[Path]:
+    try:
+        return sorted(path for path in folder.iterdir() if path.suffix.lower() == SUFFIX and path.name[0] != ".")
+    except OSError:
+        return []
+
+
+def _describe(path: Path, origin: Origin) -> InstalledModel:
+    edition = None
+    with suppress(OSError):
+        status = path.stat()
+        edition = status.st_size, status.st_mtime_ns
+    try:
+        return _read(path, origin, edition)
+    except FileError as error:
+        return InstalledModel(path, origin, path.stem, problem=str(error))
+
+
+@lru_cache(maxsize=256)
+def _read(path: Path, origin: Origin, edition: tuple[int, int] | None) -> InstalledModel:
+    """A large model takes long to load, so each edition of a file is read once."""
+    model = load(path)
+    sizes = (len(model.diagnoses), "diagnosis"), (len(model.questions), "question"), (model.training.cases, "case")
+    detail = " · ".join(plural(*size) for size in sizes)
+    return InstalledModel(path, origin, title_of(model.facts, path.stem), detail, fingerprint(model))

@@ -1,0 +1,1 @@
+"""Widgets that the analyst's windows share."""

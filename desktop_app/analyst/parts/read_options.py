@@ -1,0 +1,60 @@
+"""How a file was read, and the means to read it otherwise."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from core.tables.formats.delimited import ENCODINGS, SEPARATORS
+from core.tables.table import ReadOptions, Table
+from desktop_app.analyst.parts.fields import Choice, Count, form
+from desktop_app.widgets.controls import row
+
+_DECIMALS = {".": "Point (1,234.5)", ",": "Comma (1.234,5)"}
+_LAST_HEADER_ROW = 10_000
+
+
+class ReadingOptions(QWidget):
+    def __init__(self, changed: Callable[[ReadOptions], object]) -> None:
+        super().__init__()
+        self._changed, self._chosen = changed, ReadOptions()
+        self.sheet = Choice("Sheet", lambda sheet: self._set(sheet=sheet, header_row=None))
+        self.header_row = Count(
+            "Header row", 0, _LAST_HEADER_ROW, lambda number: self._set(header_row=number or None), "Automatic"
+        )
+        self.separator = Choice("Separator", lambda separator: self._set(separator=separator))
+        self.encoding = Choice("Encoding", lambda encoding: self._set(encoding=encoding))
+        self.decimal = Choice("Decimal mark", lambda decimal: self._set(decimal=decimal))
+        self._holders: dict[QWidget, QWidget] = {}
+        layout = row(spacing=12)
+        for field in (self.sheet, self.header_row, self.separator, self.encoding, self.decimal):
+            holder = self._holders[field] = QWidget()
+            holder.setLayout(form(field, stacked=True))
+            holder.setMaximumWidth(18 * self.fontMetrics().height())
+            layout.addWidget(holder, 2 if field is self.header_row else 3)
+        layout.addStretch()
+        self.setLayout(layout)
+
+    def show_options(self, chosen: ReadOptions, table: Table | None) -> None:
+        """`table` is None when the file could not be read with the chosen options."""
+        self._chosen, found = chosen, table.options if table is not None else chosen
+        sheets = table.sheets if table is not None else [chosen.sheet] if chosen.sheet else []
+        _offer(self.sheet, {name: name for name in sheets}, chosen.sheet, found.sheet)
+        _offer(self.separator, SEPARATORS, chosen.separator, found.separator)
+        _offer(self.encoding, ENCODINGS, chosen.encoding, found.encoding)
+        _offer(self.decimal, _DECIMALS, chosen.decimal, None)
+        self.header_row.fill(found.header_row or 0)
+        applies = {self.header_row: found.header_row, self.separator: found.separator, self.encoding: found.encoding}
+        for field, value in applies.items():
+            self._holders[field].setVisible(table is None or value is not None)
+        self._holders[self.sheet].setVisible(bool(sheets))
+
+    def _set(self, **fields: Any) -> None:
+        if (options := replace(self._chosen, **fields)) != self._chosen:
+            self._changed(options)
+
+
+def _offer(choice: Choice, names: Mapping[str, str], chosen: str | None, found: str | None) -> None:
+    automatic = f"Found: {names.get(found, found)}" if found and not chosen else "Automatic"
+    choice.offer([(None, automatic), *names.items()], chosen)

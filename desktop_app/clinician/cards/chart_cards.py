@@ -1,0 +1,188 @@
+"""The two live charts: the likely diagnoses, and the questions that would tell most."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from core.consultation.overview import Bar, prevalence_note
+from core.interview.state import Interview
+from core.support.cell_text import format_number
+from core.support.phrases import bits, percent
+from desktop_app.charts.bar_row import BarRow
+from desktop_app.clinician.cards.advice_panel import AdvicePanel
+from desktop_app.clinician.consultation import Consultation
+from desktop_app.widgets.card import Card
+from desktop_app.widgets.controls import button, column, menu_button
+from desktop_app.widgets.text import tooltip
+
+if TYPE_CHECKING:
+    from desktop_app.charts.bars import BarChart
+
+
+class _Slot(QWidget):
+    """Keeps a chart's place while matplotlib loads."""
+
+    resized = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.box = column(self)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()
+
+
+class _ChartCard(Card):
+    all_wanted = Signal()
+    _fills_its_height = False
+
+    def __init__(self, title: str, consultation: Consultation, label_share: float) -> None:
+        super().__init__(title)
+        self._consultation, self._label_share = consultation, label_share
+        self.chart: BarChart | None = None
+        self.all = button("All", self.all_wanted.emit, "link")
+        self._slot = _Slot()
+        self._slot.resized.connect(self._show)
+        self.body.setContentsMargins(10, 12, 10, 10)
+        self.body.setSpacing(6)
+        self.header.setContentsMargins(8, 0, 1, 0)
+        self.body.addWidget(self._slot, 1)
+        consultation.changed.connect(self._show)
+
+    def add_chart(self) -> None:
+        from desktop_app.charts.bars import BarChart
+
+        self.chart = BarChart(self.accessibleName(), self._label_share)
+        self.chart.chosen.connect(self._choose)
+        self._slot.box.addWidget(self.chart)
+        QWidget.setTabOrder(self.all, self.chart)
+        self._show()
+
+    def _show(self) -> None:
+        if self._consultation.is_open:
+            self._show_header(self._consultation.interview)
+            if self.chart:
+                places = min(12, max(3, int(self._slot.height() / (1.8 * self.fontMetrics().height()))))
+                rows = self._rows(self._consultation.interview, places)
+                self.chart.show_rows(rows, len(rows) if self._fills_its_height else places)
+
+    def _show_header(self, interview: Interview) -> None:
+        raise NotImplementedError
+
+    def _rows(self, interview: Interview, most: int) -> list[BarRow]:
+        raise NotImplementedError
+
+    def _choose(self, key: str | None) -> None:
+        raise NotImplementedError
+
+
+class DiagnosesCard(_ChartCard):
+    prevalence_wanted = Signal()
+    reasons_wanted = Signal()
+    _fills_its_height = True  # it always has as many rows, whereas questions run out
+
+    def __init__(self, consultation: Consultation) -> None:
+        super().__init__("Likely diagnoses", consultation, label_share=0.46)
+        self.prevalence = button("Local prevalence in use", self.prevalence_wanted.emit, "link")
+        self.prevalence.setProperty("active", True)
+        self.all.setAccessibleName("All diagnoses")
+        self.header.addWidget(self.prevalence)
+        self.header.addWidget(self.all)
+        self.advice = AdvicePanel(consultation)
+        self.body.addWidget(self.advice)
+        self._prevalence_shown: object = None
+
+    def _show_header(self, interview: Interview) -> None:
+        self.heading.setText("Likely groups" if interview.model.training.grouped else "Likely diagnoses")
+        self.all.setText(f"All {len(interview.model.diagnoses):,}")
+        self.prevalence.setVisible(interview.prevalence is not None)
+        if interview.prevalence is not self._prevalence_shown:
+            self._prevalence_shown = interview.prevalence
+            self.prevalence.setToolTip(tooltip(prevalence_note(interview)))
+
+    def _rows(self, interview: Interview, most: int) -> list[BarRow]:
+        marked = self._consultation.diagnosis
+        return [_diagnosis_row(bar, marked) for bar in self._consultation.bars(most)]
+
+    def _choose(self, key: str | None) -> None:
+        if key is None:
+            self.all_wanted.emit()
+        else:
+            leads = key == next(iter(self._consultation.interview.posterior))
+            self._consultation.select(None if leads and self._consultation.interview.focus is None else key)
+            self.reasons_wanted.emit()
+
+
+class RankingCard(_ChartCard):
+    def __init__(self, consultation: Consultation) -> None:
+        super().__init__("Most informative next", consultation, label_share=0.64)
+        self.stop_focus = button("Back to all diagnoses", lambda: consultation.focus_on(None), "link")
+        self.stop_focus.setProperty("active", True)
+        self.unit = menu_button("", "link")
+        self.unit.setToolTip(tooltip("One bit is as much as a perfect yes/no question tells"))
+        self.all.setAccessibleName("All questions on offer")
+        for widget in (self.stop_focus, self.unit, self.all):
+            self.header.addWidget(widget)
+
+    def _show_header(self, interview: Interview) -> None:
+        focus = interview.focus
+        self.heading.setText("Most informative next" if focus is None else f"Ruling in or out: {focus}")
+        self.stop_focus.setVisible(focus is not None)
+        self.unit.setText(unit_of(interview))
+        self.unit.setAccessibleName(f"Ranked by {unit_of(interview)}")
+        self.all.setText(f"All {len(interview.ranking):,}")
+
+    def _rows(self, interview: Interview, most: int) -> list[BarRow]:
+        best = interview.ranking[:most]
+        scale = full_scale(best, interview)
+        return [
+            BarRow(
+                question_id,
+                interview.model.questionnaire[question_id].wording,
+                merit / scale,
+                bits(merit),
+                marked=question_id == self._consultation.question_id,
+                unit=f" {unit_of(interview)}",
+                tag=tag_of(question_id, interview),
+            )
+            for question_id, merit in best
+        ]
+
+    def _choose(self, key: str | None) -> None:
+        self._consultation.pick(key)
+
+
+def full_scale(ranking: list[tuple[str, float]], interview: Interview) -> float:
+    """The best question fills its bar, unless even that tells little."""
+    return max([0.01 if interview.per_cost else 0.25, *(merit for _, merit in ranking)])
+
+
+def unit_of(interview: Interview) -> str:
+    return "bits per cost" if interview.per_cost else "bits"
+
+
+def tag_of(question_id: str, interview: Interview) -> str:
+    """Why a question stands where its information alone would not put it."""
+    question = interview.model.questionnaire[question_id]
+    if question_id in interview.put_off:
+        return "later"
+    if question.ask_first:
+        return "first"
+    return f"cost {format_number(question.cost)}" if question.cost != 1 else ""
+
+
+def _diagnosis_row(bar: Bar, marked: str) -> BarRow:
+    return BarRow(
+        None if bar.others else bar.name,
+        bar.name,
+        bar.probability,
+        percent(bar.probability),
+        marked=not bar.others and bar.name == marked,
+        before=bar.before,
+        tag="can't miss" if bar.cant_miss and not bar.others else "",
+        alarming=bar.cant_miss,
+        detail="" if bar.before is None else f"{percent(bar.before)} before the last answer",
+    )

@@ -1,0 +1,65 @@
+"""The open case on its way out: as a PDF, on paper, as text, as FHIR, or as a case file."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QWidget
+
+from core.consultation.case import Case
+from core.consultation.plain_text import text_summary
+from core.errors import InputError
+from core.files import case_file
+from core.files.fhir import save_bundle
+from desktop_app.clinician.consultation import Consultation
+from desktop_app.widgets.file_dialogs import ask_to_save, kinds
+
+
+class Exports(QObject):
+    finished = Signal(str)
+    failed = Signal(str)
+
+    def __init__(self, window: QWidget, consultation: Consultation) -> None:
+        super().__init__(window)
+        self._window, self._consultation = window, consultation
+
+    def pdf(self) -> None:
+        from desktop_app.reports.consultation import save_pdf
+
+        self._write("Save the report", "PDF", ".pdf", save_pdf)
+
+    def fhir(self) -> None:
+        self._write("Export a FHIR bundle", "FHIR R4 bundle", ".json", save_bundle)
+
+    def case_copy(self) -> None:
+        self._write("Save a copy of the case", "NextDx case", case_file.SUFFIX, case_file.save_case)
+
+    def text(self) -> None:
+        QApplication.clipboard().setText(text_summary(self._consultation.case))
+        self.finished.emit("The summary is on the clipboard.")
+
+    def print(self) -> None:
+        from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+
+        from desktop_app.reports.consultation import print_case
+
+        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+        dialog = QPrintDialog(printer, self._window)
+        if dialog.exec():
+            self._attempt(lambda: print_case(self._consultation.case, printer), "The report has gone to the printer.")
+        dialog.deleteLater()
+
+    def _write(self, title: str, kind: str, suffix: str, write: Callable[[Case, Path], None]) -> None:
+        case = self._consultation.case
+        # Not the reference, which may be a name: systems keep lists of recent files.
+        name = f"Case {case.started.astimezone():%Y-%m-%d %H%M%S}{suffix}"
+        if path := ask_to_save(self._window, title, kinds(kind, suffix), name):
+            self._attempt(lambda: write(case, path), f"Saved {path.name}")
+
+    def _attempt(self, export: Callable[[], None], success: str) -> None:
+        try:
+            export()
+        except InputError as error:
+            self.failed.emit(str(error))
+        else:
+            self.finished.emit(success)

@@ -1,0 +1,1 @@
+"""What every window rests on: threads, colours, preferences and faults."""

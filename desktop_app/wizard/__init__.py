@@ -1,1 +1,0 @@
-"""The analyst's windows: from a table of past cases to a validated model."""
