@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 from PySide6.QtCore import QBuffer, QEventLoop, QIODevice, QMarginsF, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
@@ -25,6 +27,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication
 
 from core.errors import FileError
+from core.support.phrases import percent, plural, share
 from core.support.storage import write_file
 from desktop_app.support.theme import LIGHT
 
@@ -34,18 +37,26 @@ WIDTH, HEIGHT = 680, 990
 _FOOTER = 28
 _MARGIN_MM = 14
 _FAMILIES = ["Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "DejaVu Sans"]
-_STYLE = f"""
-    h1, h2, h3 {{ font-weight: 600; }}
-    h1 {{ font-size: x-large; margin: 0 0 4px 0; }}
-    h2 {{ font-size: large; color: {LIGHT.accent}; margin: 18px 0 7px 0; }}
-    h3 {{ font-size: medium; margin: 10px 0 2px 0; }}
-    p {{ margin: 3px 0; }}
-    .muted {{ color: {LIGHT.muted}; }}
-    .danger {{ color: {LIGHT.danger}; }}
-    table.ruled {{ border-collapse: collapse; }}
-    td.ruled, th.ruled {{ border-bottom: 1px solid {LIGHT.border}; padding: 2px 8px 2px 0; }}
-    th.ruled {{ color: {LIGHT.muted}; font-weight: 600; }}
-"""
+
+
+def _with_line_breaks(value: object) -> object:
+    return Markup("<br>").join(value.splitlines()) if type(value) is str else value
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("desktop_app.reports"),
+    autoescape=True,
+    finalize=_with_line_breaks,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.globals |= {"colours": LIGHT, "page_width": WIDTH, "percent": percent, "plural": plural, "share": share}
+
+
+def render(template: str, **values: object) -> str:
+    """Fills in a file of templates/. Every text is shown as typed."""
+    return _TEMPLATES.get_template(template).render(values)
 
 
 def ensure_application() -> None:
@@ -89,7 +100,7 @@ def lay_out(body: str, pictures: Mapping[str, bytes] | None = None, zoom: float 
     QEventLoop()  # gives a job's thread the dispatcher that the layout's timers ask for
     document = QTextDocument()
     document.setDefaultFont(_font(12))
-    document.setDefaultStyleSheet(_STYLE)
+    document.setDefaultStyleSheet(render("page.css"))
     document.setUseDesignMetrics(True)
     document.setDocumentMargin(0)
     document.setHtml(body)
