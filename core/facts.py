@@ -9,8 +9,11 @@ class Diagnosis:
     cases: int = 0
     code: str = ""
     note: str = ""
+    """For the clinician. For a can't-miss diagnosis, what to do when it leads."""
     miss_cost: float = 1.0
     """The cost of missing it, where an ordinary mistake costs 1."""
+    spellings: tuple[str, ...] = ()
+    """Other ways in which a table may write it, such as the code that a value label stood for."""
 
     @property
     def cant_miss(self) -> bool:
@@ -30,6 +33,19 @@ class Facts:
 
 
 @dataclass(frozen=True)
+class Adaptation:
+    """One recalibration on confirmed local cases. The figures are cross-validated on those cases."""
+
+    source: str = ""
+    """The name of the local table's file."""
+    cases: int = 0
+    accuracy_before: float = 0.0
+    accuracy_after: float = 0.0
+    log_loss_before: float = 0.0
+    log_loss_after: float = 0.0
+
+
+@dataclass(frozen=True)
 class TrainingRecord:
     """Written by training. It holds no date, so that the same seed gives the same file."""
 
@@ -41,6 +57,14 @@ class TrainingRecord:
     grouped: bool = False
     """There was no diagnosis column, and the "diagnoses" are groups of similar cases."""
     calibrated: bool = False
+    complete: bool = False
+    """The analyst says that every patient has one of the model's diagnoses."""
+    holds_patient_data: bool = False
+    """A diagnosis was learnt from so few patients that their answers can be read from the model."""
+    first_format: int = 2
+    """The file format of the release that trained it. Patients' records can be read back from a format-1 model."""
+    adaptations: tuple[Adaptation, ...] = ()
+    """Oldest first."""
 
 
 def title_of(facts: Facts, unnamed: str = "Unnamed model") -> str:

@@ -8,6 +8,7 @@ from typing import TypeVar
 import msgspec
 
 from core.errors import FileError
+from core.files.migrations import upgraded
 from core.limits import MOST_DOCUMENT_BYTES
 from core.support.storage import read_file, write_file
 
@@ -41,6 +42,8 @@ def read_document(path: Path, kind: type[_Kind], newest: Document) -> _Kind:
         found = msgspec.json.decode(content, type=Document)
         if found.format != newest.format:
             raise ValueError("impossible format")
+        if found.version < newest.version:
+            content = upgraded(content, found.format)
         if found.version <= newest.version:
             return msgspec.json.decode(content, type=kind)
     except (ValueError, RecursionError) as error:

@@ -16,6 +16,7 @@ from msgspec import Meta
 
 from core.errors import FileError
 from core.facts import Diagnosis, Facts, TrainingRecord
+from core.files.migrations import FORMAT_VERSION, upgraded
 from core.limits import MOST_ANSWERS, MOST_DIAGNOSES, MOST_MODEL_BYTES, MOST_QUESTIONS
 from core.mixture.evidence import EvidenceWeights
 from core.mixture.parameters import Mixture
@@ -26,12 +27,13 @@ from core.summary import Summary
 from core.support.storage import read_file, write_file
 
 SUFFIX = ".nextdx"
-FORMAT_VERSION = 1
 _SIGNATURE = b"\x89NEXTDX\n"
 _PREAMBLE = struct.Struct("<8sI32s")
 _LENGTH = struct.Struct("<Q")
 _Exponent = Annotated[float, Meta(ge=-10, le=10)]
 _FINGERPRINTS: WeakKeyDictionary[Model, str] = WeakKeyDictionary()
+_OLD_FILES: WeakKeyDictionary[Model, bytes] = WeakKeyDictionary()
+"""A format-1 model that nothing has changed is saved as it was read, so that its cases still know it."""
 
 
 @dataclass(frozen=True)
@@ -56,10 +58,10 @@ class _Description:
 
 
 def save(model: Model, path: str | PathLike[str]) -> None:
-    body = _body(model)
-    if _PREAMBLE.size + len(body) > MOST_MODEL_BYTES:
+    content = _OLD_FILES.get(model) or _content(model)
+    if len(content) > MOST_MODEL_BYTES:
         raise FileError(f"{path}: the model is over {MOST_MODEL_BYTES >> 20:,} MB. Train it with fewer components.")
-    write_file(Path(path), _PREAMBLE.pack(_SIGNATURE, FORMAT_VERSION, hashlib.sha256(body).digest()) + body)
+    write_file(Path(path), content, private=model.training.holds_patient_data)
 
 
 def load(path: str | PathLike[str]) -> Model:
@@ -76,10 +78,12 @@ def load(path: str | PathLike[str]) -> Model:
     if hashlib.sha256(body).digest() != checksum:
         raise FileError(damaged.format("its checksum does not match"))
     try:
-        model = _parse(body)
+        model = _parse(body, version)
     except (ValueError, OverflowError, RecursionError, struct.error) as error:
         raise FileError(damaged.format(error)) from error
     _FINGERPRINTS[model] = checksum.hex()
+    if version < FORMAT_VERSION:
+        _OLD_FILES[model] = content
     return model
 
 
@@ -88,6 +92,11 @@ def fingerprint(model: Model) -> str:
     if model not in _FINGERPRINTS:
         _FINGERPRINTS[model] = hashlib.sha256(_body(model)).hexdigest()
     return _FINGERPRINTS[model]
+
+
+def _content(model: Model) -> bytes:
+    body = _body(model)
+    return _PREAMBLE.pack(_SIGNATURE, FORMAT_VERSION, hashlib.sha256(body).digest()) + body
 
 
 def _body(model: Model) -> bytes:
@@ -115,9 +124,10 @@ def _body(model: Model) -> bytes:
     )
 
 
-def _parse(body: memoryview) -> Model:
+def _parse(body: memoryview, version: int) -> Model:
     arrays_start = _LENGTH.size + _LENGTH.unpack_from(body)[0]
-    about = msgspec.json.decode(body[_LENGTH.size : arrays_start], type=_Description)
+    text = body[_LENGTH.size : arrays_start]
+    about = msgspec.json.decode(upgraded(text, "NextDx model") if version < FORMAT_VERSION else text, type=_Description)
     _check_description(about)
     questionnaire, given = Questionnaire(about.questions), about.evidence
     layout, count = questionnaire.layout, sum(about.components)

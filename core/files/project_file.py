@@ -8,6 +8,7 @@ from pathlib import Path
 from core.errors import InputError
 from core.facts import Diagnosis, Facts
 from core.files.documents import Document, read_document, write_document
+from core.files.migrations import FORMAT_VERSION
 from core.summary import Summary
 from core.support.estimates import Share
 from core.tables.plan.choices import Plan
@@ -17,7 +18,6 @@ from core.training.settings import TrainingSettings
 from core.validation.schemes import Scheme
 
 SUFFIX = ".nextdx-project"
-FORMAT_VERSION = 1
 _NEWEST = Document("NextDx project", FORMAT_VERSION)
 
 

@@ -42,9 +42,9 @@ def saved(path):
     return path.read_bytes()
 
 
-def sealed(body):
+def sealed(body, version=2):
     """A file as docs/model-file.md describes it."""
-    return b"\x89NEXTDX\n" + struct.pack("<I", 1) + hashlib.sha256(body).digest() + body
+    return b"\x89NEXTDX\n" + struct.pack("<I", version) + hashlib.sha256(body).digest() + body
 
 
 def split(content):
@@ -70,7 +70,7 @@ def test_a_model_loads_to_the_same_text_and_numbers(path):
         (lambda content: content[:20], "cut short"),
         (lambda content: content[:-1], "checksum"),
         (lambda content: content[:-1] + bytes([content[-1] ^ 1]), "checksum"),
-        (lambda content: content[:8] + struct.pack("<I", 2) + content[12:], "newer NextDx"),
+        (lambda content: content[:8] + struct.pack("<I", 3) + content[12:], "newer NextDx"),
         (lambda content: sealed(content[44:-4] + struct.pack("<f", np.nan)), "answer probabilities"),
     ],
 )
@@ -89,8 +89,8 @@ def test_missing_and_oversized_files_are_refused(path, monkeypatch):
         core.load(path)
 
 
-def opens_or_is_refused(path, body):
-    path.write_bytes(sealed(body))
+def opens_or_is_refused(path, body, version=2):
+    path.write_bytes(sealed(body, version))
     try:
         interview = core.load(path).interview()
     except FileError as error:
@@ -132,7 +132,7 @@ def test_fuzzed_descriptions(path, data):
         node = node[key]
     node[key] = data.draw(JSON)
     text = json.dumps(description).encode()
-    opens_or_is_refused(path, struct.pack("<Q", len(text)) + text + arrays)
+    opens_or_is_refused(path, struct.pack("<Q", len(text)) + text + arrays, version=1)
 
 
 def test_a_model_of_format_1_opens_whole_and_gives_the_numbers_it_gave_then(path):

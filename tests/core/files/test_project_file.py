@@ -52,7 +52,7 @@ def test_a_project_of_format_1_opens_and_applies(tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda text: text.replace('"version": 1', '"version": 2', 1), "newer NextDx"),
+        (lambda text: text.replace('"version": 1', '"version": 3', 1), "newer NextDx"),
         (lambda text: text[:500], "damaged"),
         (lambda text: text.replace('"id": "fever"', '"id": "age"'), "damaged"),
         (lambda text: "a,b\n1,2\n", "not a NextDx project"),

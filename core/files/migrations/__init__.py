@@ -1,0 +1,33 @@
+"""From format 1 to format 2. A field that is only new needs no step here: it has a default."""
+
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+Json = dict[str, Any]
+
+FORMAT_VERSION = 2
+
+
+def upgraded(text: bytes | memoryview, kind: str) -> bytes:
+    """The JSON of a format-1 file, such as a "NextDx case", as format 2 has it."""
+    document = msgspec.json.decode(text)
+    try:
+        for step in _STEPS[kind]:
+            step(document)
+    except (LookupError, TypeError, AttributeError) as error:
+        raise ValueError(f"it is not as format 1 was written: {error!r}") from error
+    return msgspec.json.encode(document)
+
+
+def _model(description: Json) -> None:
+    description["training"]["first_format"] = 1
+
+
+# Each step changes plain JSON in place, and so stays true whatever becomes of the classes.
+_STEPS: dict[str, tuple[Callable[[Json], None], ...]] = {
+    "NextDx model": (_model,),
+    "NextDx project": (),
+    "NextDx case": (),
+}
