@@ -64,6 +64,7 @@ class Scheme:
 
 
 DEFAULT_SCHEME = Scheme()
+TEST_TABLE = "a separate test table"
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from pathlib import Path
 from core.files.model_file import load
 from core.progress import Stage
 from core.tables.loading import read_table
-from core.workflows.train import check_model
+from core.workflows.evaluate import check_model
 from desktop_app.cli.results import save_report, show_validation
 from desktop_app.cli.table_flags import add_data, add_groups, read_options
 from desktop_app.support.console import check_output, prepare_for_pdf, showing_progress, tell
