@@ -61,9 +61,9 @@ class PastCases:
         """(cases, questions), binned by a questionnaire with the same questions. What does not apply is unanswered."""
         narrow = all(question.width <= np.iinfo(np.int8).max for question in questionnaire)
         columns = np.empty((len(questionnaire), len(self)), dtype=np.int8 if narrow else np.int16)
-        for place, (question, readings) in enumerate(zip(questionnaire, self.columns, strict=True)):
+        for place, (question, column) in enumerate(zip(questionnaire, self.columns, strict=True)):
             progress.report(place / len(columns))
-            columns[place] = question.codes_of(readings.distinct).take(readings.index)
+            columns[place] = question.codes_of(column.distinct).take(column.index)
         codes = np.ascontiguousarray(columns.T)
         if questionnaire.parents:
             excluded = questionnaire.applicability(len(self), lambda place: self.columns[place].values).excluded

@@ -21,13 +21,13 @@ def build_cases(table: Table, plan: Plan, progress: Progress = SILENT) -> PastCa
     if plan.target is not None:
         _check_diagnoses(plan.target, diagnoses, int((labels >= 0).sum()))
     questionnaire = plan.questionnaire()
-    readings = []
+    columns = []
     for place, question in enumerate(questionnaire):
         progress.part(0, 1, Stage.CODING).report(place / len(questionnaire))
-        readings.append(column_values(table, question))
+        columns.append(column_values(table, question))
     questionnaire = Questionnaire(tuple(without_rare_unknowns(q, table.column(q.column)) for q in questionnaire))
     patients, sites = groups_of(table, plan.patient, blank_alone=True), groups_of(table, plan.site, blank_alone=False)
-    cases = PastCases(questionnaire, tuple(readings), diagnoses, labels, table.rows, patients, sites)
+    cases = PastCases(questionnaire, tuple(columns), diagnoses, labels, table.rows, patients, sites)
     return cases if plan.rare == "keep" or plan.target is None else _without_rare(cases, plan.rare)
 
 

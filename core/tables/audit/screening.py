@@ -7,18 +7,12 @@ import numpy as np
 from core.cases import Values
 from core.limits import MOST_ANSWERS
 from core.question import Question
-from core.support.arrays import Ints
-from core.support.cell_text import spelling_key
+from core.support.arrays import Floats, Ints
+from core.support.cell_text import format_number, spelling_key
 from core.tables.columns.questions import Contents
+from core.tables.concerns import DATE, FREE_TEXT, GIVE_AWAY, IDENTIFIER, PAIRS, TELLING, Concern
 from core.tables.table import Column
 from core.tables.vocabulary import MONTHS, NO, TITLE, YES, is_degree, vocabulary, words_of
-
-IDENTIFIER = "It identifies a patient or a record."
-DATE = "It holds dates or times."
-FREE_TEXT = "It holds free text."
-PAIRS = "It holds two numbers in a cell. Give each a column of its own."
-GIVE_AWAY = "It gives the diagnosis away."
-TELLING = "It all but settles the diagnosis. Switch it off if it is only known once the diagnosis is."
 
 DIAGNOSIS_WORDS = vocabulary(
     "diagnosis, diagnoses, diagnose, diagnostic, diagnostico, diagnosi, diagnoza, diag, dx, 诊断, диагноз"
@@ -52,6 +46,7 @@ _NAME_PARTS = _PERSON | vocabulary("first, last, full, given, family, middle, ma
 _PERSON_PLACES = vocabulary("home, work, mobile, cell, contact")
 _DATE_WORDS = vocabulary("date, dob, birthdate, birthday, dateofbirth, timestamp, datum, geburtsdatum, fecha, 日期")
 _TEXT_WORDS = vocabulary("note, notes, comment, comments, remark, remarks, narrative, freetext, text, description")
+_NINES = re.compile(r"99+(?:\.9+)?")
 _SAMPLE_ROWS = 100_000
 _MONTH = rf"(?:{'|'.join(month[:3] for month in MONTHS)})[a-z]*\.?"
 _DATE = re.compile(
@@ -72,12 +67,12 @@ def sample_rows(column: Column) -> Column:
     return column if len(column.texts) <= _SAMPLE_ROWS else column.take(np.arange(len(column.index)) < _SAMPLE_ROWS)
 
 
-def privacy_reason(contents: Contents) -> str:
-    """Why this column's cells should stay out of models and projects; empty if they need not."""
+def privacy_reason(contents: Contents) -> Concern | None:
+    """Why this column's cells should stay out of models and projects, if they should."""
     column, keys = contents.column, contents.keys
     words = words_of(column.name)
     if not keys or keys <= YES | NO or (column.value_labels and not contents.is_number):
-        return ""
+        return None
     sample = [spelling_key(text) for text in contents.texts[:: len(contents.texts) // 200 + 1]]
     if sum(bool(_DATE.match(key)) for key in sample) > len(sample) / 2 or _named_date(contents, words):
         return DATE
@@ -89,7 +84,7 @@ def privacy_reason(contents: Contents) -> str:
     if _names_people(contents, words) or sum(bool(_SERIAL.fullmatch(key)) for key in sample) > len(sample) / 2:
         return IDENTIFIER
     if contents.is_number or not np.isnan(numbers).any():
-        return IDENTIFIER if _numbers_records(contents, words) else ""
+        return IDENTIFIER if _numbers_records(contents, words) else None
     if any(map(_EMAIL.match, sample)):
         return IDENTIFIER
     wordy = np.mean([max(len(key.split()), len(key) / 12) for key in sample]) > 3
@@ -99,7 +94,7 @@ def privacy_reason(contents: Contents) -> str:
         return FREE_TEXT if wordy or called_text else PAIRS if all(map(_PAIR.fullmatch, sample)) else IDENTIFIER
     if len(keys) == contents.filled and any(" " in key and not is_degree(key) for key in sample):
         return FREE_TEXT
-    return FREE_TEXT if called_text and not all(map(is_degree, sample)) and words[-1] != "description" else ""
+    return FREE_TEXT if called_text and not all(map(is_degree, sample)) and words[-1] != "description" else None
 
 
 def names_a_patient(name: str) -> bool:
@@ -162,7 +157,7 @@ def _numbers_records(contents: Contents, words: list[str]) -> bool:
     return unnamed or counts_rows or crowded or long
 
 
-def leak(question: Question, readings: Values, labels: Ints, diagnoses: tuple[str, ...], target: str) -> str:
+def leak(question: Question, values: Values, labels: Ints, diagnoses: tuple[str, ...], target: str) -> Concern | None:
     """GIVE_AWAY for a recoding of the diagnosis, TELLING for a sign or measure as good as one, else nothing."""
     words = set(words_of(question.id))
     hinted = bool(words & (DIAGNOSIS_WORDS | OUTCOME_WORDS | _CODING_WORDS)) or set(words_of(target)) < words
@@ -170,34 +165,42 @@ def leak(question: Question, readings: Values, labels: Ints, diagnoses: tuple[st
     names = {spelling_key(name) for name in diagnoses if not name.isdecimal()}
     sign = bool(keys) and all(map(is_degree, keys))
     hinted |= bool(keys) and not sign and all(key in names or _ICD.fullmatch(key) for key in keys)
-    if not hinted and (len(readings.distinct) < len(diagnoses) / 2 or len(readings.distinct) > 20 * len(diagnoses)):
-        return ""
-    table = _cross_table(readings, labels, len(diagnoses))
+    if not hinted and (len(values.distinct) < len(diagnoses) / 2 or len(values.distinct) > 20 * len(diagnoses)):
+        return None
+    table = _cross_table(values, labels, len(diagnoses))
     cases = int(table.sum())
     repeated = table[table.sum(axis=1) > 1]
     mistakes = repeated.sum() - repeated.max(axis=1, initial=0).sum()
     guessing = repeated.sum() - repeated.sum(axis=0).max(initial=0)
     if not guessing or repeated.sum() < 0.7 * cases:
-        return ""
+        return None
     if hinted:
         # A chapter or a group follows from the diagnosis, although it does not name one.
         uncommon = cases - table.sum(axis=1).max()
         follows = not sign and uncommon >= 10 and cases - table.max(axis=0).sum() <= 0.02 * uncommon
-        return GIVE_AWAY if mistakes <= 0.1 * guessing or follows else ""
+        return GIVE_AWAY if mistakes <= 0.1 * guessing or follows else None
     if mistakes > 0.1 * guessing or guessing < 10 or cases < (labels >= 0).sum() / 2:
-        return ""
+        return None
     measure = question.scale is not None and not 2 < len(table) <= 1.2 * len(diagnoses)
     return TELLING if sign or measure or mistakes > 0.02 * guessing else GIVE_AWAY
 
 
-def _cross_table(readings: Values, labels: Ints, diagnoses: int) -> Ints:
+def likely_code(values: Floats) -> Concern | None:
+    """The highest number might be a code for unknown, but is too near the others to be taken for one."""
+    top = np.unique(values[~np.isnan(values)])[-2:]
+    if len(top) < 2 or not _NINES.fullmatch(format_number(top[1])) or top[1] < 1.1 * top[0]:
+        return None
+    return Concern("likely_code", (format_number(top[1]),))
+
+
+def _cross_table(values: Values, labels: Ints, diagnoses: int) -> Ints:
     """(values that occur, diagnoses) counts over at most 100,000 cases, which is plenty to judge by."""
     step = len(labels) // 100_000 + 1
-    values, rank = np.unique(readings.distinct, return_inverse=True)
-    rank, labels = rank[readings.index[::step]], labels[::step]
-    counted = (labels >= 0) & ~np.isnan(values)[rank]
-    if len(values) * diagnoses > 1 << 24:
+    levels, rank = np.unique(values.distinct, return_inverse=True)
+    rank, labels = rank[values.index[::step]], labels[::step]
+    counted = (labels >= 0) & ~np.isnan(levels)[rank]
+    if len(levels) * diagnoses > 1 << 24:
         return np.zeros((0, diagnoses), dtype=int)
-    table = np.bincount(rank[counted] * diagnoses + labels[counted], minlength=len(values) * diagnoses)
-    table = table.reshape(len(values), diagnoses)
+    table = np.bincount(rank[counted] * diagnoses + labels[counted], minlength=len(levels) * diagnoses)
+    table = table.reshape(len(levels), diagnoses)
     return table[table.any(axis=1)]

@@ -6,15 +6,14 @@ from core.progress import SILENT, Progress
 from core.question import Answer, Question
 from core.tables.columns.questions import Contents, usual_spellings
 from core.tables.columns.values import values_of, with_synonyms
+from core.tables.concerns import CONSTANT, EMPTY, NEW
 from core.tables.plan.choices import Entry, Plan
 from core.tables.plan.diagnoses import suggest_target, with_target
 from core.tables.plan.editing import with_answers, with_contents_of
 from core.tables.plan.snapshots import Snapshot, codes_taken_as_numbers, differences, snapshot
-from core.tables.plan.suggestion import CONSTANT, EMPTY, in_table_order, suggest_entries, suggest_plan
+from core.tables.plan.suggestion import in_table_order, suggest_entries, suggest_plan
 from core.tables.table import Column, Table
 from core.tables.vocabulary import quoted
-
-NEW = "It is new since the last table."
 
 
 @dataclass(frozen=True)
@@ -85,7 +84,7 @@ def _carried_over(entry: Entry, column: Column, suggested: Entry, last: Snapshot
         changes.append(f'"{question.id}" now has different answers, and is switched on.')
         if not question.width:
             return _afresh(question, suggested)
-        entry = replace(entry, use=True, reason="")
+        entry = replace(entry, use=True, reason=None)
     if not question.width:
         return entry
     question, contents = with_synonyms(question, column), Contents.of(column)

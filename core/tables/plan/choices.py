@@ -9,6 +9,7 @@ from core.limits import MOST_ANSWERS, MOST_QUESTIONS
 from core.question import Answer, Question
 from core.questionnaire import Questionnaire
 from core.support.cell_text import spelling_key
+from core.tables.concerns import Concern, explain
 from core.tables.table import name_key
 from core.tables.vocabulary import NOT_APPLICABLE
 
@@ -20,9 +21,9 @@ Rare = Literal["keep", "pool", "drop"]
 class Entry:
     question: Question
     use: bool = True
-    reason: str = ""
+    reason: Concern | None = None
     """Why it starts switched off."""
-    caution: str = ""
+    caution: Concern | None = None
     """Why it deserves a look, although it starts switched on."""
     private: bool = False
     """Its cells may identify a patient, so the question holds none of them unless it is switched on."""
@@ -80,7 +81,7 @@ class Plan:
         """The questions in use, once they are known to make sense."""
         used = tuple(replace(q, condition=()) if self.unmet(q) else q for q in self.used)
         if not used:
-            reasons = "".join(f' "{e.question.id}": {e.reason}' for e in self.entries[:3] if e.reason)
+            reasons = "".join(f' "{e.question.id}": {explain(e.reason)}' for e in self.entries[:3] if e.reason)
             raise TableError(f"No column can be used as a question.{reasons} Add columns, or switch some on.")
         if len(used) > MOST_QUESTIONS:
             raise TableError(f"{len(used):,} questions are over the limit of {MOST_QUESTIONS:,}. Switch some off.")

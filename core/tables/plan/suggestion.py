@@ -11,20 +11,15 @@ from core.progress import SILENT, Progress, Stage
 from core.question import Question
 from core.support.arrays import Floats, Ints
 from core.support.cell_text import spelling_key
-from core.tables.audit.screening import DATE, GIVE_AWAY, IDENTIFIER, leak, names_a_patient, privacy_reason, sample_rows
+from core.tables.audit.screening import leak, likely_code, names_a_patient, privacy_reason, sample_rows
 from core.tables.columns.options import holds_several, option_questions
 from core.tables.columns.questions import CHECKBOX, Contents, bare_question, guess_question
-from core.tables.columns.unknowns import doubt
 from core.tables.columns.values import values_of
+from core.tables.concerns import BOOKKEEPING, CONSTANT, DATE, EMPTY, GIVE_AWAY, IDENTIFIER, UNNAMED, Concern
 from core.tables.plan.choices import Entry, Plan
 from core.tables.plan.diagnoses import read_diagnoses, with_target
 from core.tables.table import Column, Table
 from core.tables.vocabulary import is_degree
-
-EMPTY = "It holds no answers."
-CONSTANT = "Every case has the same answer."
-BOOKKEEPING = "It is REDCap's record keeping."
-UNNAMED = "It has no header."
 
 
 def suggest_plan(table: Table, target: str | None, progress: Progress = SILENT) -> Plan:
@@ -82,7 +77,7 @@ def suggest_entries(table: Table, plan: Plan, names: Collection[str], progress: 
     return tuple(entries)
 
 
-def _survey(table: Table, plan: Plan, progress: Progress) -> list[tuple[Contents, str]]:
+def _survey(table: Table, plan: Plan, progress: Progress) -> list[tuple[Contents, Concern | None]]:
     """Each column that could be a question, with any reason not to look into it."""
     redcap = any(name == "record_id" or name.startswith("redcap_") or CHECKBOX.fullmatch(name) for name in table.names)
     surveyed = []
@@ -97,7 +92,7 @@ def _survey(table: Table, plan: Plan, progress: Progress) -> list[tuple[Contents
     return [(Contents.of(c.column, codes) if codes and (c.numbers < 0).any() else c, why) for c, why in surveyed]
 
 
-def _reason(contents: Contents, redcap: bool) -> str:
+def _reason(contents: Contents, redcap: bool) -> Concern | None:
     column = contents.column
     if not contents.keys:
         return EMPTY
@@ -106,8 +101,8 @@ def _reason(contents: Contents, redcap: bool) -> str:
         return BOOKKEEPING
     reason = privacy_reason(contents)
     if reason and reason != DATE and not contents.is_number and holds_several(contents):
-        return ""
-    return reason or (UNNAMED if column.unnamed else "")
+        return None
+    return reason or (UNNAMED if column.unnamed else None)
 
 
 def _is_tick_sheet(columns: list[Contents]) -> bool:
@@ -127,8 +122,12 @@ def _screened(question: Question, column: Column, plan: Plan, diagnoses: tuple[s
         if not all(is_degree(spelling_key(answer.code)) for answer in question.answers):
             return Entry(bare_question(column), use=False, reason=CONSTANT, private=True)
         return Entry(question, use=False, reason=CONSTANT)
-    found = leak(question, Values(values, column.index), labels, diagnoses, plan.target) if plan.target else ""
-    return Entry(question, False, GIVE_AWAY) if found == GIVE_AWAY else Entry(question, caution=found or doubt(values))
+    found = leak(question, Values(values, column.index), labels, diagnoses, plan.target) if plan.target else None
+    return (
+        Entry(question, False, GIVE_AWAY)
+        if found == GIVE_AWAY
+        else Entry(question, caution=found or likely_code(values))
+    )
 
 
 def _repeated_patients(table: Table, target: str | None) -> str | None:

@@ -10,6 +10,7 @@ from core.question import Question, Scale
 from core.support.arrays import Floats, Ints
 from core.support.phrases import plural
 from core.tables.columns.values import column_values, values_of
+from core.tables.concerns import Concern, explain
 from core.tables.plan.choices import Plan
 from core.tables.plan.diagnoses import FEW_CASES, POOLED, count_diagnoses, read_diagnoses
 from core.tables.table import Table
@@ -52,13 +53,13 @@ def tally(table: Table, question: Question) -> Tally:
 
 
 def histogram(table: Table, plan: Plan, question: Question) -> Histogram:
-    readings = column_values(table, question)
+    held = column_values(table, question)
     diagnoses, labels = read_diagnoses(table, plan)
-    values = readings.values
+    values = held.values
     shown = ~np.isnan(values) & ((labels >= 0) | (not diagnoses))
     if question.scale is None or not shown.any():
         raise TableError(f'"{question.id}" holds no numbers. Make it a choice, or switch it off.')
-    scale = learn_scale(question.scale, readings, labels)
+    scale = learn_scale(question.scale, held, labels)
     values = values[shown]
     edges = _edges(values, scale)
     bars = np.clip(np.searchsorted(edges, values, side="right") - 1, 0, len(edges) - 2)
@@ -96,21 +97,18 @@ def _diagnosis_notes(table: Table, plan: Plan) -> list[str]:
 
 
 def _left_out_notes(plan: Plan) -> list[str]:
-    left_out: dict[str, list[str]] = {}
+    left_out: dict[Concern | None, list[str]] = {}
     for entry in plan.entries:
         if not entry.use:
-            left_out.setdefault(entry.reason or "It is switched off.", []).append(entry.question.id)
+            left_out.setdefault(entry.reason, []).append(entry.question.id)
     notes = [
-        f"Left out {quoted(names, 20)}. {why if len(names) == 1 else _of_each(why)}" for why, names in left_out.items()
+        f"Left out {quoted(names, 20)}. {explain(why, len(names) > 1) or 'Switched off.'}"
+        for why, names in left_out.items()
     ]
     for question in plan.used:
         if unmet := plan.unmet(question):
             notes.append(f'"{question.id}" is always asked, since its condition needs {quoted(unmet)}.')
-    return notes + [f'Check "{e.question.id}". {e.caution}' for e in plan.entries if e.use and e.caution]
-
-
-def _of_each(reason: str) -> str:
-    return f"Each {reason[3:]}" if reason.startswith("It ") else reason
+    return notes + [f'Check "{e.question.id}". {explain(e.caution)}' for e in plan.entries if e.use and e.caution]
 
 
 def _cell_notes(table: Table, plan: Plan) -> list[str]:

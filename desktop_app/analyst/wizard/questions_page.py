@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QStackedWidget, QVBoxLayout
 
 from core.consultation.search import fold, words_of
 from core.support.phrases import plural
+from core.tables.concerns import explain
 from core.tables.dictionary.importing import Imported
 from core.tables.dictionary.own import export_dictionary, import_dictionary
 from core.tables.dictionary.skip_logic import SkipGuess, accept_guesses, guess_skip_logic
@@ -233,7 +234,7 @@ class QuestionsPage(Page):
 def _summary(entry: Entry) -> str:
     question = entry.question
     if not entry.use:
-        return entry.reason or "Switched off."
+        return explain(entry.reason) or "Switched off."
     marks = [("Worth a look", entry.caution), ("Asked first", question.ask_first), ("Follow-up", question.condition)]
     unit = question.scale and question.scale.unit
     answers = f"Number in {unit}" if unit else "Number" if question.scale else ", ".join(question.labels[:20])

@@ -6,11 +6,12 @@ import gzip
 import pytest
 
 from core.tables.apply.preparing import prepare
+from core.tables.concerns import CONSTANT
 from core.tables.dictionary.own import import_dictionary
 from core.tables.dictionary.skip_logic import guess_skip_logic
 from core.tables.loading import read_table
 from core.tables.plan.diagnoses import suggest_target
-from core.tables.plan.suggestion import CONSTANT, suggest_plan
+from core.tables.plan.suggestion import suggest_plan
 from core.tables.table import ReadOptions
 from tests.core.tables.samples import SHARED, needs_shared
 
@@ -27,7 +28,7 @@ def test_every_real_question_is_used_and_accepts_its_cells(name):
         header, *rows = csv.reader(file)
     assert suggest_target(prepared.table) == "diagnosis"
     assert prepared.table.cells(range(0, len(rows), 7)) == rows[::7]
-    assert {entry.reason for entry in prepared.plan.entries} <= {"", CONSTANT}
+    assert {entry.reason for entry in prepared.plan.entries} <= {None, CONSTANT}
     cells = dict(zip(header, map(set, zip(*rows, strict=True)), strict=True))
     for question in (question for question in prepared.plan.used if not question.option_of):
         assert (question.blank is not None) == (name in ("gmd", "dxy"))

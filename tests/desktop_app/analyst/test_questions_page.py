@@ -25,8 +25,8 @@ def wordings(page):
 def test_an_identifier_starts_off_with_its_reason(analyst):
     page = analyst.window.questions
     analyst.click_cell(page.grid, 0, 1)
-    reason = analyst.window.draft.plan.entry("patient_id").reason
-    assert reason and table(page.grid)[0][2] == reason == page.editor.reason.text()
+    reason = "It identifies a patient or a record."
+    assert table(page.grid)[0][2] == reason == page.editor.reason.text()
     assert page.grid.model().index(0, 0).data(Qt.ItemDataRole.CheckStateRole) == Qt.CheckState.Unchecked
 
 

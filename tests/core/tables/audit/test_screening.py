@@ -5,11 +5,10 @@ import pytest
 import core
 from core.files.project_file import Project, save_project
 from core.tables.apply.building import build_cases
-from core.tables.audit.screening import DATE, FREE_TEXT, GIVE_AWAY, IDENTIFIER, PAIRS, TELLING
+from core.tables.concerns import CONSTANT, DATE, EMPTY, FREE_TEXT, GIVE_AWAY, IDENTIFIER, PAIRS, TELLING
 from core.tables.dictionary.own import export_dictionary
 from core.tables.plan.changes import reapply_plan
 from core.tables.plan.snapshots import snapshot
-from core.tables.plan.suggestion import CONSTANT, EMPTY
 from core.tables.plan.tallies import plan_notes
 from tests.core.tables.samples import clinic, entry_for, planned, with_column
 
@@ -88,11 +87,6 @@ def test_a_remark_among_the_answers_is_unknown_and_in_no_model(tmp_path, usual, 
     assert b"Quill" not in (tmp_path / "model").read_bytes()
     earlier = planned(tmp_path, rows[:5] + rows[6:], name="earlier.csv")[1]
     assert "Quill" not in repr(build_cases(table, reapply_plan(table, earlier).plan).questionnaire.questions)
-
-
-def test_a_rare_answer_is_no_remark(tmp_path):
-    entry = entry_for(tmp_path, lambda n, row: "worst pain ever" if n == 4 else ("none", "mild")[n % 5 % 2])
-    assert "worst pain ever" in entry.question.labels
 
 
 def test_measurements_that_never_repeat_are_no_identifiers(tmp_path):

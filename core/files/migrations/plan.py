@@ -1,0 +1,33 @@
+"""A project's plan, from format 1 to format 2."""
+
+import re
+from typing import Any
+
+_CODES = {
+    "It identifies a patient or a record.": "identifier",
+    "It holds dates or times.": "date",
+    "It holds free text.": "free_text",
+    "It holds attached files.": "attachments",
+    "It holds two numbers in a cell. Give each a column of its own.": "pairs",
+    "It is REDCap's record keeping.": "bookkeeping",
+    "It has no header.": "unnamed",
+    "It holds no answers.": "empty",
+    "Every case has the same answer.": "constant",
+    "It is new since the last table.": "new",
+    "It gives the diagnosis away.": "give_away",
+    "It all but settles the diagnosis. Switch it off if it is only known once the diagnosis is.": "telling",
+}
+_LIKELY_CODE = re.compile(r"Its highest value is (\S+)\. Mark that")
+
+
+def upgrade_plan(plan: dict[str, Any]) -> None:
+    """Format 1 stored each reason and caution as its sentence."""
+    for entry in plan["entries"]:
+        for field in ("reason", "caution"):
+            entry[field] = _concern(entry.get(field, ""))
+
+
+def _concern(sentence: str) -> dict[str, Any] | None:
+    if found := _LIKELY_CODE.match(sentence):
+        return {"code": "likely_code", "values": [found[1]]}
+    return {"code": _CODES[sentence]} if sentence in _CODES else None
