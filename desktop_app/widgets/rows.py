@@ -1,100 +1,29 @@
-"""A quiet table of any length. Only the rows in view are ever worded or painted."""
+"""A quiet table with a row for each item, which may hold bars and second lines."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeVar
+from typing import Generic, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from desktop_app.support.theme import theme
-from desktop_app.widgets.text import tooltip
+from desktop_app.widgets.table_model import LEFT, RIGHT, ROOT, Cell, Heading, Index, TableModel
+
+__all__ = ["LEFT", "RIGHT", "ROOT", "Cell", "Heading", "Index", "Rows"]
 
 Item = TypeVar("Item")
-Index = QModelIndex | QPersistentModelIndex
-Tone = Literal["text", "muted", "accent", "danger"]
 
-ROOT = QModelIndex()
 _MARGIN = 8
-LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
-RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
-
-
-@dataclass(frozen=True)
-class Heading:
-    title: str
-    width: float = 0
-    """In heights of a line of text. Columns of width 0 share what is left."""
-    right: bool = False
-    shrinks: bool = False
-    """To what its first rows need."""
-
-    @property
-    def alignment(self) -> Qt.AlignmentFlag:
-        return RIGHT if self.right else LEFT
-
-
-@dataclass(frozen=True)
-class Cell:
-    text: str
-    tone: Tone = "text"
-    second_line: str = ""
-    bar: float | None = None
-    """0 to 1, drawn beside the text."""
-    before: float | None = None
-    over: str = ""
-    """A line above the bar, which names it."""
-    hint: str = ""
-    """What to say on hover and to a screen reader, where the text alone is not enough."""
-
-    @property
-    def in_words(self) -> str:
-        return self.hint or f"{self.text}\n{self.second_line}".strip()
-
-
-class _Model(QAbstractTableModel):
-    def __init__(self, parent: QTableView, columns: Sequence[Heading], cells: Callable[[Any], Sequence[Cell]]) -> None:
-        super().__init__(parent)
-        self.columns, self.cells = columns, cells
-        self.items: Sequence[Any] = ()
-
-    def cell(self, index: Index) -> Cell:
-        return self.cells(self.items[index.row()])[index.column()]
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.items)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.columns)
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        match role:
-            case Qt.ItemDataRole.DisplayRole:
-                return self.cell(index).text
-            case Qt.ItemDataRole.AccessibleTextRole:
-                return self.cell(index).in_words
-            case Qt.ItemDataRole.ToolTipRole:
-                return tooltip(self.cell(index).in_words)
-        return None
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
-        if orientation == Qt.Orientation.Horizontal:
-            match role:
-                case Qt.ItemDataRole.DisplayRole:
-                    return self.columns[section].title
-                case Qt.ItemDataRole.TextAlignmentRole:
-                    return self.columns[section].alignment.value
-        return None
 
 
 class _Painter(QStyledItemDelegate):
-    def __init__(self, model: _Model) -> None:
+    def __init__(self, model: TableModel) -> None:
         super().__init__(model)
         self._model = model
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        cell, palette, metrics = self._model.cell(index), theme().palette, option.fontMetrics
+        cell, palette, metrics = self._model.cell(index.row(), index.column()), theme().palette, option.fontMetrics
         alignment = self._model.columns[index.column()].alignment
         selected = bool(option.state & QStyle.StateFlag.State_Selected)
         if selected:
@@ -148,8 +77,10 @@ class Rows(QTableView, Generic[Item]):
         one_click: bool = False,
     ) -> None:
         super().__init__()
-        self._model, self._one_click, self._when_empty = _Model(self, columns, cells), one_click, ""
-        self._lines = lines
+        self._model, self._one_click, self._when_empty = TableModel(self), one_click, ""
+        self._columns, self._cells, self._lines = columns, cells, lines
+        self.items: Sequence[Item] = ()
+        self._model.show(columns, 0, self._cell)
         self.setModel(self._model)
         self.setItemDelegate(_Painter(self._model))
         self.setAccessibleName(name)
@@ -172,28 +103,26 @@ class Rows(QTableView, Generic[Item]):
             self.clicked.connect(self.choose)
 
     @property
-    def items(self) -> Sequence[Item]:
-        return self._model.items
-
-    @property
     def current(self) -> Item | None:
         return self.items[self.currentIndex().row()] if self.currentIndex().isValid() else None
 
     def fill(self, items: Sequence[Item], when_empty: str = "") -> None:
-        self._model.beginResetModel()
-        self._model.items, self._when_empty = items, when_empty
-        self._model.endResetModel()
+        self.items, self._when_empty = items, when_empty
+        self._model.show(self._columns, len(items), self._cell)
         self._measure()
-        self.horizontalHeader().setVisible(bool(items) and any(column.title for column in self._model.columns))
+        self.horizontalHeader().setVisible(bool(items) and any(column.title for column in self._columns))
         self.setAccessibleDescription("" if items else when_empty)
+
+    def _cell(self, row: int, column: int) -> Cell:
+        return self._cells(self.items[row])[column]
 
     def _measure(self) -> None:
         metrics = self.fontMetrics()
         self.verticalHeader().setDefaultSectionSize(round(metrics.height() * (0.4 + 1.3 * self._lines)))
-        for place, column in enumerate(self._model.columns):
+        for place, column in enumerate(self._columns):
             width = round(column.width * metrics.height())
             if column.shrinks:
-                texts = [column.title, *(self._model.cells(item)[place].text for item in self.items[:30])]
+                texts = [column.title, *(self._cells(item)[place].text for item in self.items[:30])]
                 width = min(width, max(map(metrics.horizontalAdvance, texts)) + 2 * _MARGIN + 4)
             if width:
                 self.setColumnWidth(place, width)

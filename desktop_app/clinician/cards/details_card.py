@@ -14,7 +14,8 @@ from core.support.phrases import percent
 from desktop_app.clinician.consultation import Consultation
 from desktop_app.widgets.card import Card
 from desktop_app.widgets.controls import button, column, row
-from desktop_app.widgets.rows import Cell, Heading, Rows, Tone
+from desktop_app.widgets.rows import Cell, Heading, Rows
+from desktop_app.widgets.table_model import Tone
 from desktop_app.widgets.text import Line, tooltip
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from core.interview.state import Interview, Status
 from core.question import Question
 from desktop_app.clinician.cards.answer_buttons import MOST_BUTTONS, AnswerButtons, KeyButton
 from desktop_app.clinician.cards.finding_search import FindingSearch
-from desktop_app.clinician.cards.typed_answers import DONT_KNOW_KEY, LATER_KEY, ManyAnswers, NumberEntry
+from desktop_app.clinician.cards.typed_answers import DONT_KNOW_KEY, LATER_KEY, ManyAnswers, NumberAnswer
 from desktop_app.clinician.consultation import Consultation
 from desktop_app.widgets.card import Card
 from desktop_app.widgets.controls import button, column, keep_room, row, scrolling
@@ -33,7 +33,7 @@ class QuestionCard(Card):
         self.undo = button("Undo", consultation.undo, "link")
         self.wording = Text(role="title")
         self.help = Text(role="muted")
-        self.buttons, self.number, self.many = AnswerButtons(), NumberEntry(), ManyAnswers()
+        self.buttons, self.number, self.many = AnswerButtons(), NumberAnswer(), ManyAnswers()
         self.dont_know, self.later = KeyButton(quiet=True), KeyButton(quiet=True)
         self.later.setToolTip(tooltip("Put this question off, as for a test that is still to come back"))
         self.remove = button("Remove answer", lambda: self._on_question(consultation.remove), "link")
@@ -103,7 +103,7 @@ class QuestionCard(Card):
             QApplication.sendEvent(field, event)
 
     def _field(self) -> QWidget | None:
-        return next((entry.field for entry in (self.number, self.many) if not entry.isHidden()), None)
+        return next((each.field for each in (self.number, self.many) if not each.isHidden()), None)
 
     def _on_question(self, act: Callable[[str], None]) -> None:
         if self.question:

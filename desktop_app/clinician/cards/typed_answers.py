@@ -12,7 +12,7 @@ from core.errors import AnswerError
 from core.question import Question
 from desktop_app.widgets.controls import button, column, row
 from desktop_app.widgets.notice import Notice, announce
-from desktop_app.widgets.rows import Index
+from desktop_app.widgets.table_model import Index
 from desktop_app.widgets.text import Line, Text, caption, tooltip
 
 DONT_KNOW_KEY, LATER_KEY, SEARCH_KEY = "?", "L", "/"
@@ -47,7 +47,7 @@ class Field(QLineEdit):
         return bool(self.text()) and self.isModified()
 
 
-class NumberEntry(QWidget):
+class NumberAnswer(QWidget):
     answered = Signal(str)
 
     def __init__(self) -> None:
@@ -81,15 +81,15 @@ class NumberEntry(QWidget):
         if not self.field.text().strip():
             return
         try:
-            entry = check_number(self._question, self.field.text())
+            typed = check_number(self._question, self.field.text())
         except AnswerError as error:
             self._query("")
             self.notice.say(str(error), "error")
         else:
-            if not entry.query:
-                self.answered.emit(entry.meanings[0].text)
+            if not typed.query:
+                self.answered.emit(typed.meanings[0].text)
                 return
-            self._query(entry.query, entry.meanings)
+            self._query(typed.query, typed.meanings)
         self.field.setFocus()
         self.field.selectAll()
 
