@@ -18,7 +18,7 @@ _WHOLE_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ"
 
 
 @dataclass(frozen=True)
-class Finding:
+class Match:
     question_id: str
     wording: str
     answer: str | None = None
@@ -52,20 +52,20 @@ def words_of(typed: str) -> list[str]:
     return [word for piece in pieces if (word := fold(piece).strip())]
 
 
-def find_findings(model: Model, text: str, most: int = 20) -> list[Finding]:
+def find_findings(model: Model, text: str, most: int = 20) -> list[Match]:
     """Questions by their wording, help or id, and answers by their labels too, as in `itch sev`. Best first."""
     words = words_of(text)
     if not words:
         return []
     candidates = _findings_of(model)
     for word in words:
-        candidates = [entry for entry in candidates if word in entry.everything]
+        candidates = [each for each in candidates if word in each.everything]
     hits = (
-        (closeness, len(entry.wording), place, code)
-        for place, entry in enumerate(candidates)
-        for closeness, code in _hits(entry, words)
+        (closeness, len(each.wording), place, code)
+        for place, each in enumerate(candidates)
+        for closeness, code in _hits(each, words)
     )
-    return [_finding(candidates[place].question, code) for _, _, place, code in heapq.nsmallest(most, hits)]
+    return [_match(candidates[place].question, code) for _, _, place, code in heapq.nsmallest(most, hits)]
 
 
 def find_diagnoses(interview: Interview, text: str = "") -> list[tuple[str, float]]:
@@ -74,34 +74,34 @@ def find_diagnoses(interview: Interview, text: str = "") -> list[tuple[str, floa
     return [item for item in interview.posterior.items() if all(word in folded[item[0]] for word in words)]
 
 
-def _hits(entry: _Searchable, words: list[str]) -> Iterator[tuple[int, int]]:
+def _hits(each: _Searchable, words: list[str]) -> Iterator[tuple[int, int]]:
     """(closeness, code) with the closest lowest, and a code of -1 for the question as a whole."""
-    others = [word for word in words if f" {word}" not in entry.wording]
-    named = [code for code, label in enumerate(entry.labels) if others and all(f" {word}" in label for word in others)]
+    others = [word for word in words if f" {word}" not in each.wording]
+    named = [code for code, label in enumerate(each.labels) if others and all(f" {word}" in label for word in others)]
     if named:
         for code in named:
             yield (1 if len(others) < len(words) else 3), code
     elif not others:
         yield 0, -1
     else:
-        yield (2 if all(word in entry.wording for word in others) else 4), -1
+        yield (2 if all(word in each.wording for word in others) else 4), -1
 
 
-def _finding(question: Question, code: int) -> Finding:
+def _match(question: Question, code: int) -> Match:
     if code < 0:
-        return Finding(question.id, question.wording)
-    return Finding(question.id, question.wording, question.answers[code].code, question.answers[code].label)
+        return Match(question.id, question.wording)
+    return Match(question.id, question.wording, question.answers[code].code, question.answers[code].label)
 
 
 @lru_cache(maxsize=1)
 def _findings_of(model: Model) -> list[_Searchable]:
     folded = {label: fold(label) for label in {answer.label for q in model.questions for answer in q.answers}}
-    entries = []
+    searchables = []
     for question in model.questions:
         wording, labels = fold(question.wording), tuple(folded[answer.label] for answer in question.answers)
         everything = "".join([wording, fold(f"{question.id} {question.help}"), *labels])
-        entries.append(_Searchable(question, wording, labels, everything))
-    return entries
+        searchables.append(_Searchable(question, wording, labels, everything))
+    return searchables
 
 
 @lru_cache(maxsize=1)

@@ -21,6 +21,7 @@ class AdvicePanel(QFrame):
     def __init__(self, consultation: Consultation) -> None:
         super().__init__()
         self._consultation = consultation
+        self._announced = Verdict.GO_ON
         self.headline = Line(role="strong")
         self.check = button("Check the oddest answer", self._check_oddest, "link")
         self.warning = Text(role="caution")
@@ -53,8 +54,9 @@ class AdvicePanel(QFrame):
     def _show(self) -> None:
         judgement = self._consultation.judgement
         advice = judgement.advice if judgement else Advice(Verdict.GO_ON, "No advice", "It could not be worked out.")
-        if advice.warning or (advice.verdict is not Verdict.GO_ON and advice.headline != self.headline.text()):
+        if advice.warning or advice.verdict not in (Verdict.GO_ON, self._announced):
             announce(self, advice.text)
+        self._announced = advice.verdict
         # A stop that the model's own doubt undermines must not look like an all-clear.
         doubtful = advice.warning and advice.verdict is not Verdict.HELD_BACK
         set_role(self, "notice-warning" if doubtful else _LOOKS[advice.verdict])

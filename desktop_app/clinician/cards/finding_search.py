@@ -4,7 +4,7 @@ from PySide6.QtCore import QModelIndex, QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCompleter, QListView, QStyledItemDelegate
 
-from core.consultation.search import Finding, find_findings
+from core.consultation.search import Match, find_findings
 from desktop_app.clinician.cards.typed_answers import Field
 from desktop_app.clinician.consultation import Consultation
 
@@ -17,7 +17,7 @@ class FindingSearch(Field):
     def __init__(self, consultation: Consultation) -> None:
         super().__init__()
         self._consultation = consultation
-        self.findings: list[Finding] = []
+        self.findings: list[Match] = []
         self._titles = QStringListModel(self)
         self.setProperty("role", "search")
         self.setPlaceholderText("Add a finding…")

@@ -138,6 +138,8 @@ def test_text_stays_text(launch):
     odd = ("<b>x</b>", "a & b", "$5-$10", "_other", "咳嗽", r"$\frac$")
     model = random_model([choice("q", *odd, wording="<b>x</b> & $y$", help="<i>z</i>")], (1,) * 6, names=odd)
     clinic = launch(replace(model, facts=Facts("<h1>a & b</h1>", limits="<img src=x>")))
+    clinic.window.resize(1280, 900)  # room for six bars in any font
+    clinic.settle()
     assert [each.label for each in clinic.card.buttons.buttons] == list(odd)
     assert all(each.shortcut().isEmpty() for each in clinic.card.buttons.buttons)
     assert {label.text for label in clinic.screen.diagnoses.chart.text.labels} >= set(odd)
