@@ -56,17 +56,11 @@ class Model:
 
     def log_evidence(self, codes: Ints) -> Floats:
         """(cases, questions) → (cases, components): the weighted log-likelihood of each case's answers."""
-        layout = self.mixture.layout
-        hot = layout.one_hot(codes)
-        given = np.flatnonzero(hot.any(axis=0))
-        # Float64, so that one case gets the same probabilities alone as in a batch.
-        return (hot[:, given] * self.evidence.question[layout.question_of[given]]) @ self.mixture.log_theta[given]
+        return self.mixture.log_products(codes, self.evidence.question)
 
     def evidence_of(self, places: Ints, codes: Ints) -> Floats:
         """(answers, components) float32: what each answer adds to the log evidence. Nothing, if it is UNANSWERED."""
-        rows = self.mixture.log_theta[self.mixture.layout.starts[places] + codes]
-        rows *= (self.evidence.question[places] * (codes >= 0)).astype(np.float32)[:, None]
-        return rows
+        return self.mixture.log_factors(places, codes) * self.evidence.question[places].astype(np.float32)[:, None]
 
     def log_odds(self, log_evidence: Floats, answered: Ints, priors: Floats | None = None) -> Floats:
         """(cases, diagnoses): log posteriors up to a constant for each case, exact however unlikely the diagnosis."""

@@ -167,8 +167,7 @@ def _leaving_each_out(interview: Interview) -> tuple[Floats, Floats]:
     left_out = evidence.sum(axis=0) - np.vstack([np.zeros(evidence.shape[1]), evidence])
     # The number of answers is held, or one that tells nothing would seem to oppose the leader by diluting the rest.
     log_weights = model.log_odds(left_out, np.full(len(left_out), len(places)), interview.priors)
-    chances = np.exp(mixture.log_theta[mixture.layout.starts[places] + interview.codes[0, places]])
-    return log_weights, mixture.sum_classes(chances * mixture.weights) / mixture.priors
+    return log_weights, mixture.marginals[:, mixture.layout.starts[places] + interview.codes[0, places]].T
 
 
 def _answer(interview: Interview, place: int) -> str:

@@ -70,10 +70,30 @@ class Mixture:
         """(..., components) → (..., classes)."""
         return np.add.reduceat(weights, self.class_starts, axis=-1)
 
+    @cached_property
+    def marginals(self) -> Floats:
+        """(classes, columns): each answer's probability in each class."""
+        return np.add.reduceat(np.exp(self.log_shares).astype(np.float32)[:, None] * self.theta, self.class_starts)
+
+    def log_products(self, codes: Ints, powers: Floats | None = None) -> Floats:
+        """(cases, questions) → (cases, components): Σ powers[q] · log θ[m, q, x[q]] over each case's answers."""
+        hot = self.layout.one_hot(codes)
+        given = np.flatnonzero(hot.any(axis=0))
+        # Float64, so that one case gets the same probabilities alone as in a batch.
+        scale = np.ones(len(given)) if powers is None else powers[self.layout.question_of[given]]
+        return (hot[:, given] * scale) @ self.log_theta[given]
+
+    def log_factors(self, questions: Ints, codes: Ints) -> Floats:
+        """(answers,) each → (answers, components): each answer's log θ, and 0 where it is UNANSWERED."""
+        return self.log_theta[self.layout.starts[questions] + codes] * (codes >= 0)[:, None]
+
+    def log_likelihoods(self, codes: Ints) -> Floats:
+        """(cases, questions) → (cases, classes)."""
+        return np.logaddexp.reduceat(self.log_products(codes) + self.log_shares, self.class_starts, axis=1)
+
     def collapsed(self) -> "Mixture":
         """One component for each class, with the class's marginals: naive Bayes."""
-        theta = np.add.reduceat(np.exp(self.log_shares).astype(np.float32)[:, None] * self.theta, self.class_starts)
-        return Mixture(self.layout, np.ones_like(self.sizes), self.priors, theta)
+        return Mixture(self.layout, np.ones_like(self.sizes), self.priors, self.marginals)
 
     def restricted(self, questions: Ints) -> "Mixture":
         """The marginal of these questions, in rising order."""

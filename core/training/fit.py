@@ -55,7 +55,12 @@ def _fit_diagnoses(cases: PastCases, settings: TrainingSettings, progress: Progr
         model = learner.with_unlabelled(model, choice.size, last.part(0.5, 1))
     labelled = int(cases.counts.sum())
     record = TrainingRecord(
-        settings.seed, labelled, len(cases) - labelled, choice.use_unlabelled, calibrated=settings.calibrate
+        settings.seed,
+        labelled,
+        len(cases) - labelled,
+        choice.use_unlabelled,
+        calibrated=settings.calibrate,
+        complete=settings.complete,
     )
     progress.report(1)
     return replace(model, training=record)

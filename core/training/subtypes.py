@@ -96,8 +96,5 @@ def subtypes_of(model: Model) -> tuple[Subtype, ...]:
 
 def _log_likelihoods(model: Model, cases: PastCases) -> list[Floats]:
     """For each diagnosis, of each of its cases."""
-    mixture, codes, found = model.mixture, cases.codes(model.questionnaire), []
-    for place, (start, size) in enumerate(zip(mixture.class_starts, mixture.sizes, strict=True)):
-        own, hot = slice(start, start + size), mixture.layout.one_hot(codes[cases.labels == place])
-        found.append(np.logaddexp.reduce(hot @ mixture.log_theta[:, own] + mixture.log_shares[own], axis=1))
-    return found
+    found = model.mixture.log_likelihoods(cases.codes(model.questionnaire))
+    return [found[cases.labels == place, place] for place in range(len(model.diagnoses))]

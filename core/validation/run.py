@@ -15,11 +15,10 @@ from core.training.folds import training_places
 from core.training.settings import DEFAULT_TRAINING, TrainingSettings
 from core.training.threads import threads_for
 from core.validation import measures
-from core.validation.cautions import SAME_TABLE
 from core.validation.conclusion import conclude
 from core.validation.profile import profile_of
 from core.validation.result import Validation
-from core.validation.schemes import DEFAULT_SCHEME, Scheme, make_folds
+from core.validation.schemes import DEFAULT_SCHEME, TEST_TABLE, Scheme, make_folds
 from core.validation.trial import MOST_STEPS, Trial, join, try_model
 
 MOST_SCORED = 50_000
@@ -78,10 +77,8 @@ def evaluate(
             model, cases, scored, replayed, training, model.training.seed, progress.part(0, 1, Stage.CHECKING)
         )
     trained_on = tuple((diagnosis.name, diagnosis.cases) for diagnosis in model.diagnoses)
-    found = conclude(trial, cases, model, "a separate test table", trained_on)
+    found = conclude(trial, cases, model, TEST_TABLE, trained_on)
     summary = found.summary.stopping_at(model.validation.threshold) if model.validation else found.summary
-    if found.profile.diagnoses == trained_on:
-        summary = replace(summary, warnings=(SAME_TABLE, *summary.warnings))
     return replace(found, summary=summary)
 
 
