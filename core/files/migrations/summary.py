@@ -3,13 +3,5 @@
 from typing import Any
 
 
-def in_model(description: dict[str, Any]) -> None:
-    _upgrade(description["validation"])
-
-
-def in_project(document: dict[str, Any]) -> None:
-    _upgrade(document["project"].get("last_validation"))
-
-
-def _upgrade(summary: dict[str, Any] | None) -> None:
+def upgrade_summary(summary: dict[str, Any]) -> None:
     """Both formats are still alike."""
