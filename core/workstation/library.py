@@ -1,5 +1,6 @@
 """The models that this user can choose from: the site's, their own, and the examples."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
@@ -15,7 +16,6 @@ from core.support.phrases import plural
 from core.support.storage import read_file, write_file
 from core.workstation.folders import make_private, models_folder, site_models_folder
 from core.workstation.recent import MOST_REMEMBERED, recent_files
-from resources.examples import EXAMPLES
 
 
 class Origin(Enum):
@@ -35,19 +35,19 @@ class InstalledModel:
     """Why it cannot be opened."""
 
 
-def installed_models() -> list[InstalledModel]:
+def installed_models(examples: Sequence[Path] = ()) -> list[InstalledModel]:
     def within(folder: Path, origin: Origin) -> list[InstalledModel]:
         models = [_describe(path, origin) for path in _models_in(folder)]
         return sorted(models, key=lambda model: model.title.casefold())
 
-    examples = [_describe(example.model, Origin.EXAMPLE) for example in EXAMPLES]
-    return [*within(site_models_folder(), Origin.SITE), *within(models_folder(), Origin.USER), *examples]
+    shipped = [_describe(path, Origin.EXAMPLE) for path in examples]
+    return [*within(site_models_folder(), Origin.SITE), *within(models_folder(), Origin.USER), *shipped]
 
 
-def install(path: Path) -> Path:
+def install(path: Path, examples: Sequence[Path] = ()) -> Path:
     """Copy a model into the user's library. It never replaces another, which saved cases may need."""
     checksum = fingerprint(load(path))
-    for model in installed_models():
+    for model in installed_models(examples):
         if model.fingerprint == checksum:
             return model.path
     folder = make_private(models_folder())
@@ -66,10 +66,10 @@ def uninstall(path: Path) -> None:
         raise FileError(f"{path} could not be removed: {error.strerror}. Close any program using it.") from error
 
 
-def find_model(checksum: str) -> Path | None:
+def find_model(checksum: str, examples: Sequence[Path] = ()) -> Path | None:
     """The model with this fingerprint, in the library or among the recent files."""
     recent = (_describe(path, Origin.USER) for path in recent_files(MOST_REMEMBERED) if path.suffix.lower() == SUFFIX)
-    found = (model.path for model in chain(installed_models(), recent) if model.fingerprint == checksum)
+    found = (model.path for model in chain(installed_models(examples), recent) if model.fingerprint == checksum)
     return next(found, None) if checksum else None
 
 

@@ -2,19 +2,22 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from pathlib import Path
+from typing import Protocol, TypeVar
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from core.workstation.recent import clear_recent, recent_files
+from core.workstation.site import SiteSettings
+from desktop_app.clinician.analyst_windows import AnalystWindows
+from desktop_app.clinician.consultation import Consultation
+from desktop_app.clinician.exports import Exports
+from desktop_app.clinician.screen import InterviewScreen
 from desktop_app.support.theme import Choice, theme
 from desktop_app.widgets.rows import Cell, Heading, Rows
 from desktop_app.widgets.sheet import Sheet
 from desktop_app.widgets.text import caption, tooltip
-
-if TYPE_CHECKING:
-    from desktop_app.clinician.window import MainWindow
 
 Value = TypeVar("Value")
 
@@ -29,9 +32,27 @@ _PLAIN_KEYS = (
 )
 
 
+class Desk(Protocol):
+    """What the menus work on."""
+
+    site: SiteSettings
+    consultation: Consultation
+    interview_screen: InterviewScreen
+    exports: Exports
+    analyst: AnalystWindows
+
+    def open(self, path: Path) -> None: ...
+    def ask_for_file(self) -> None: ...
+    def new_case(self) -> None: ...
+    def show_cases(self) -> None: ...
+    def show_save(self) -> None: ...
+    def show_model(self) -> None: ...
+    def show_library(self) -> None: ...
+
+
 class Menus:
-    def __init__(self, window: "MainWindow") -> None:
-        self._window = window
+    def __init__(self, window: QMainWindow, desk: Desk) -> None:
+        self._window, self._desk = window, desk
         self._need_a_case: list[QAction] = []
         self.actions: dict[str, QAction] = {}
         """By their wording."""
@@ -43,19 +64,19 @@ class Menus:
         menu = window.menuBar().addMenu("&Help")
         self._add(menu, "&Keyboard shortcuts", self._show_keys, "F1", always=True)
         self._add(menu, "&About NextDx", self._show_about, always=True).setMenuRole(QAction.MenuRole.AboutRole)
-        window.consultation.changed.connect(self._refresh)
+        desk.consultation.changed.connect(self._refresh)
 
     def _file(self) -> None:
-        window, exports = self._window, self._window.exports
-        menu = window.menuBar().addMenu("&File")
-        self._add(menu, "&New case", window.new_case, _Key.New)
-        self._add(menu, "Saved &cases…", window.show_cases, "Ctrl+Shift+O", always=True)
-        self._add(menu, "&Open a file…", window.ask_for_file, _Key.Open, always=True)
+        desk, exports = self._desk, self._desk.exports
+        menu = self._window.menuBar().addMenu("&File")
+        self._add(menu, "&New case", desk.new_case, _Key.New)
+        self._add(menu, "Saved &cases…", desk.show_cases, "Ctrl+Shift+O", always=True)
+        self._add(menu, "&Open a file…", desk.ask_for_file, _Key.Open, always=True)
         self.recent = menu.addMenu("Open &recent")
         self.recent.setToolTipsVisible(True)
         self.recent.aboutToShow.connect(self._list_recent)
         menu.addSeparator()
-        self._add(menu, "&Save with a reference…", window.show_save, _Key.Save)
+        self._add(menu, "&Save with a reference…", desk.show_save, _Key.Save)
         self._add(menu, "Save &a copy as a file…", exports.case_copy, "Ctrl+Shift+S")
         menu.addSeparator()
         self._add(self.report, "Save as P&DF…", exports.pdf, "Ctrl+Shift+P")
@@ -64,10 +85,10 @@ class Menus:
         self._add(self.report, "Export as &FHIR…", exports.fhir)
         menu.addActions(self.report.actions())
         menu.addSeparator()
-        self._add(menu, "&Quit", window.close, "Ctrl+Q", always=True).setMenuRole(QAction.MenuRole.QuitRole)
+        self._add(menu, "&Quit", self._window.close, "Ctrl+Q", always=True).setMenuRole(QAction.MenuRole.QuitRole)
 
     def _interview(self) -> None:
-        consultation, screen = self._window.consultation, self._window.interview_screen
+        consultation, screen = self._desk.consultation, self._desk.interview_screen
         menu = self._window.menuBar().addMenu("&Interview")
         self._undo = self._add(menu, "&Undo", consultation.undo, _Key.Undo)
         self._redo = self._add(menu, "&Redo", consultation.redo, _Key.Redo)
@@ -87,19 +108,19 @@ class Menus:
         screen.ranking.unit.setMenu(ranks)
 
     def _model(self) -> None:
-        window, analyst = self._window, self._window.analyst
-        menu = window.menuBar().addMenu("&Model")
-        self._add(menu, "&About this model", window.show_model, "Ctrl+I")
-        self._add(menu, "Local &prevalence…", window.interview_screen.show_prevalence)
-        self._add(menu, "&Choose a model…", window.show_library, "Ctrl+Shift+M", always=True)
-        if not window.site.hide_wizard:
+        desk, analyst = self._desk, self._desk.analyst
+        menu = self._window.menuBar().addMenu("&Model")
+        self._add(menu, "&About this model", desk.show_model, "Ctrl+I")
+        self._add(menu, "Local &prevalence…", desk.interview_screen.show_prevalence)
+        self._add(menu, "&Choose a model…", desk.show_library, "Ctrl+Shift+M", always=True)
+        if not desk.site.hide_wizard:
             menu.addSeparator()
             self._add(menu, "&Build a model from a table…", analyst.build, "Ctrl+B", always=True)
-            self._add(menu, "Chec&k this model on a table…", lambda: analyst.check(window.consultation.model))
-            self._add(menu, "Predict for a &table…", lambda: analyst.predict(window.consultation.model))
+            self._add(menu, "Chec&k this model on a table…", lambda: analyst.check(desk.consultation.model))
+            self._add(menu, "Predict for a &table…", lambda: analyst.predict(desk.consultation.model))
 
     def _view(self) -> None:
-        screen = self._window.interview_screen
+        screen = self._desk.interview_screen
         menu = self._window.menuBar().addMenu("&View")
         for tab, title in enumerate(("&For and against", "&Answers so far", "&Over time")):
             self._add(menu, title, partial(screen.details.tabs.setCurrentIndex, tab), f"Ctrl+{tab + 1}")
@@ -133,7 +154,7 @@ class Menus:
         return action
 
     def _refresh(self) -> None:
-        consultation = self._window.consultation
+        consultation = self._desk.consultation
         while self._need_a_case:
             self._need_a_case.pop().setEnabled(True)
         self._undo.setEnabled(consultation.last_question is not None)
@@ -146,7 +167,7 @@ class Menus:
         self.recent.clear()
         paths = recent_files()
         for path in paths:
-            action = self.recent.addAction(caption(path.name), partial(self._window.open, path))
+            action = self.recent.addAction(caption(path.name), partial(self._desk.open, path))
             action.setToolTip(tooltip(str(path)))
         self.recent.addSeparator()
         self.recent.addAction("Clear this list", clear_recent).setEnabled(bool(paths))

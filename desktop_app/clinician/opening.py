@@ -20,6 +20,8 @@ from core.workstation.library import find_model
 from desktop_app.support.preferences import preferences
 from resources.examples import EXAMPLES
 
+EXAMPLE_MODELS = tuple(example.model for example in EXAMPLES)
+
 
 @dataclass(frozen=True)
 class OpenedCase:
@@ -35,7 +37,7 @@ def is_case(path: Path) -> bool:
 
 
 def is_example(path: Path) -> bool:
-    return any(path.resolve() == example.model.resolve() for example in EXAMPLES)
+    return any(path.resolve() == example.resolve() for example in EXAMPLE_MODELS)
 
 
 def open_at_launch(path: Path | None, store: CaseStore) -> OpenedCase:
@@ -56,7 +58,7 @@ def open_at_launch(path: Path | None, store: CaseStore) -> OpenedCase:
                 problems.append(f"The last case could not be opened. {error}")
         return replace(opened, problems=tuple(problems))
     return replace(
-        open_model(EXAMPLES[0].model), problems=(*problems, "An example is open instead.") if problems else ()
+        open_model(EXAMPLE_MODELS[0]), problems=(*problems, "An example is open instead.") if problems else ()
     )
 
 
@@ -70,7 +72,7 @@ def open_model(path: Path) -> OpenedCase:
 def open_case(path: Path, store: CaseStore, other_model: Path | None, own_model: bool = True) -> OpenedCase:
     """With the model that it was saved with, if that is wanted and can be found."""
     record = store.open(path)
-    model_path = (find_model(record.model.fingerprint) if own_model else None) or other_model
+    model_path = (find_model(record.model.fingerprint, EXAMPLE_MODELS) if own_model else None) or other_model
     if model_path is None:
         raise FileError(f"{path} needs the model “{record.model.name}”. Open that model first, then the case.")
     opened = _resumed(record, model_file.load(model_path), model_path)

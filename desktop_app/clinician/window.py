@@ -48,7 +48,7 @@ class MainWindow(DropWindow):
         self.interview_screen = InterviewScreen(self.consultation)
         self.notice, self.save_notice = Notice(closable=True), Notice()
         self.footer = Footer(self.consultation)
-        self.menus = Menus(self)
+        self.menus = Menus(self, self)
         self._opening = Jobs(self)
         self._slips = SlipGuard(self.interview_screen.question)
         self._wanted_by_analyst: Path | None = None

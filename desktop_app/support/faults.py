@@ -1,9 +1,11 @@
 """What happens on an error that nobody expected: a dialog, and a log that holds no patient data."""
 
+import logging
 import platform
 import traceback
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import datetime
+from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
@@ -68,8 +70,7 @@ def _log(error: BaseException) -> Path | None:
         cause = cause.__cause__ or cause.__context__
     with suppress(OSError, InputError):
         path = make_private(log_folder()) / "errors.log"
-        full = path.exists() and path.stat().st_size > _MOST_LOG_BYTES
-        with path.open("w" if full else "a", encoding="utf-8") as file:
-            file.write("\n".join(lines) + "\n\n")
+        with closing(RotatingFileHandler(path, maxBytes=_MOST_LOG_BYTES, backupCount=1, encoding="utf-8")) as log:
+            log.emit(logging.makeLogRecord({"msg": "\n".join(lines) + "\n"}))
         return path
     return None

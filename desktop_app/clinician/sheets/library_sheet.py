@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.files.model_file import SUFFIX
 from core.workstation.library import InstalledModel, Origin, install, installed_models, uninstall
+from desktop_app.clinician.opening import EXAMPLE_MODELS
 from desktop_app.support.jobs import Jobs
 from desktop_app.widgets.controls import button, confirm
 from desktop_app.widgets.file_dialogs import ask_to_open, kinds
@@ -44,7 +45,7 @@ class LibrarySheet(Sheet):
 
         self.notice.clear()
         self.jobs.start(
-            lambda _: (change(), installed_models()), show, lambda error: self.notice.say(str(error), "error")
+            lambda _: (change(), installed_models(EXAMPLE_MODELS)), show, lambda error: self.notice.say(str(error), "error")
         )
 
     def _enable(self) -> None:
@@ -59,7 +60,7 @@ class LibrarySheet(Sheet):
 
     def _add(self) -> None:
         if path := ask_to_open(self, "Add a model", kinds("NextDx models", SUFFIX)):
-            self._list_after(lambda: install(path))
+            self._list_after(lambda: install(path, EXAMPLE_MODELS))
 
     def _remove(self) -> None:
         model = self.rows.current

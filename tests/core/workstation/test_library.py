@@ -19,8 +19,10 @@ def listed(origin):
     return [model for model in installed_models() if model.origin is origin]
 
 
-def test_a_new_user_has_the_examples():
-    assert [(model.origin, model.problem) for model in installed_models()] == [(Origin.EXAMPLE, "")] * 2
+def test_an_example_is_listed_and_is_not_installed_again(tmp_path):
+    examples = [model_file(tmp_path)]
+    assert install(examples[0], examples) == examples[0]
+    assert [(model.origin, model.problem) for model in installed_models(examples)] == [(Origin.EXAMPLE, "")]
 
 
 def test_a_sites_models_come_first_and_cannot_be_removed():

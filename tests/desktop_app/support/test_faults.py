@@ -37,3 +37,11 @@ def test_the_dialog_comes_even_when_the_log_cannot_be_written(qtbot):
     log_folder().parent.mkdir(exist_ok=True)
     log_folder().touch()
     assert "unexpected error" in reported(qtbot, ZeroDivisionError())
+
+
+def test_a_full_log_is_set_aside_and_not_lost(qtbot):
+    log_folder().mkdir(parents=True)
+    (log_folder() / "errors.log").write_bytes(b"x" * (1 << 20))
+    reported(qtbot, ZeroDivisionError())
+    assert (log_folder() / "errors.log").stat().st_size < 1000
+    assert (log_folder() / "errors.log.1").stat().st_size == 1 << 20
