@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +13,61 @@ from tests.builders import choice
 from tests.consultations import busy_case, clinic_model
 
 SCHEMA = Path(__file__).parents[4] / "shared" / "formats" / "fhir" / "fhir.schema.json.gz"
+
+TEXT, CODE = r"[ \r\n\t\S]+", r"\S+( \S+)*"
+TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(Z|[+-]\d\d:\d\d)"
+# The parts of R4 that a bundle uses, so that it is checked where there is no copy of the schema. "!" is required.
+KINDS = {
+    "Bundle": {"type!": "collection", "timestamp": TIME, "entry": ["Entry"]},
+    "Entry": {"fullUrl!": r"urn:uuid:[0-9a-f-]{36}", "resource!": "Resource"},
+    "Questionnaire": {"id": r"[\w.-]+", "status!": "active", "title": TEXT, "version": TEXT, "item": ["Question"]},
+    "Question": {"linkId!": TEXT, "text": TEXT, "type!": "choice|quantity", "answerOption": ["Answer"]},
+    "QuestionnaireResponse": {
+        "contained": ["Resource"],
+        "questionnaire": r"\S+",
+        "status!": "in-progress|completed",
+        "subject": "Reference",
+        "authored": TIME,
+        "item": ["Reply"],
+    },
+    "Reply": {"linkId!": TEXT, "text": TEXT, "answer": ["Answer"], "extension": ["Extension"]},
+    "Answer": {"valueCoding": "Coding", "valueQuantity": "Quantity"},
+    "Extension": {"url!": r"\S+", "valueCode": CODE},
+    "RiskAssessment": {
+        "status!": "preliminary",
+        "method": "Concept",
+        "subject!": "Reference",
+        "occurrenceDateTime": TIME,
+        "basis": ["Reference"],
+        "prediction": ["Prediction"],
+        "note": ["Annotation"],
+    },
+    "Prediction": {"outcome": "Concept", "probabilityDecimal": float},
+    "Annotation": {"text!": TEXT},
+    "Concept": {"coding": ["Coding"], "text": TEXT},
+    "Coding": {"system": r"\S+", "code": CODE, "display": TEXT},
+    "Quantity": {"value": float, "comparator": "[<>]=?", "unit": TEXT},
+    "Reference": {"reference": TEXT, "type": "Patient", "identifier": "Identifier", "display": TEXT},
+    "Identifier": {"value": TEXT},
+}
+
+
+def check(value, kind):
+    if isinstance(kind, list):
+        assert isinstance(value, list) and value
+        for item in value:
+            check(item, kind[0])
+    elif kind is float:
+        assert isinstance(value, int | float)
+    elif kind == "Resource":
+        check({key: item for key, item in value.items() if key != "resourceType"}, value["resourceType"])
+    elif kind in KINDS:
+        members = {name.rstrip("!"): member for name, member in KINDS[kind].items()}
+        assert {name[:-1] for name in KINDS[kind] if name.endswith("!")} <= value.keys() <= members.keys()
+        for name, item in value.items():
+            check(item, members[name])
+    else:
+        assert re.fullmatch(kind, value), value
 
 
 def awkward_case():
@@ -48,6 +104,15 @@ def test_the_bundle_validates(errors_in, tmp_path, case):
     assert errors_in(document) == []
     del document["entry"][1]["resource"]["subject"]
     assert errors_in(document)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_every_member_has_the_name_and_form_that_fhir_gives_it(case):
+    document = bundle(case)
+    check(document, "Resource")
+    document["entry"][0]["resource"]["status"] = "done"
+    with pytest.raises(AssertionError, match="done"):
+        check(document, "Resource")
 
 
 @pytest.mark.parametrize("case", CASES)
