@@ -100,7 +100,7 @@ def mac_properties():
 draw_icons()
 analysis = Analysis(
     [str(HERE / "launch.py")],
-    datas=collect_data_files("resources") + copy_metadata("nextdx", recursive=True),
+    datas=collect_data_files("resources") + collect_data_files("desktop_app") + copy_metadata("nextdx", recursive=True),
     hiddenimports=[
         *(name for package in ("core", "desktop_app", "chardet", "pyreadstat") for name in collect_submodules(package)),
         "PySide6.QtSvg",
