@@ -14,6 +14,7 @@ from core.consultation.case import Case, RecordedAnswer
 from core.consultation.overview import answer_label, model_title
 from core.errors import AnswerError
 from core.files.documents import Document, read_document, write_document
+from core.files.migrations import FORMAT_VERSION
 from core.files.model_file import fingerprint
 from core.interview.state import Interview
 from core.model import Model
@@ -22,7 +23,7 @@ from core.support.cell_text import spelling_key
 from core.support.phrases import listing, percent
 
 SUFFIX = ".nextdx-case"
-_FORMAT = Document("NextDx case", 1)
+_FORMAT = Document("NextDx case", FORMAT_VERSION)
 
 _Time = Annotated[datetime, msgspec.Meta(tz=True)]
 

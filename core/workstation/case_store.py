@@ -81,6 +81,10 @@ class CaseStore:
         self._recognise(record)
         return record
 
+    def release(self, case_id: uuid.UUID) -> None:
+        """The case is no longer open, so which file it grew from can be forgotten."""
+        self._kept.pop(case_id, None)
+
     def latest(self, case_id: uuid.UUID | None = None) -> Path | None:
         """The file saved last, of this case or of any."""
         names = self._versions(case_id.hex if case_id else "")
@@ -101,7 +105,7 @@ class CaseStore:
 
     def _recognise(self, record: CaseRecord) -> None:
         """Only an identical file is ever replaced, so opening an old copy of a case never costs a newer one."""
-        self._kept.pop(record.id, None)
+        self.release(record.id)
         digest = _digest(record)
         for name in self._versions(record.id.hex):
             with suppress(FileError):

@@ -201,6 +201,8 @@ class MainWindow(DropWindow):
         first = not self.consultation.is_open
         kept = not (first or self.consultation.case.is_empty or self.consultation.save_problem)
         self._close_sheets()  # they were about the case before
+        if not first and self.consultation.case.id != opened.case.id:
+            self.consultation.store.release(self.consultation.case.id)
         self.model_path = opened.model_path
         problems = [*opened.problems, *([self.site.problem] if first and self.site.problem else [])]
         self.notice.say(" ".join([*problems, *opened.differences]), "error" if problems else "warning")

@@ -108,7 +108,7 @@ def test_a_blank_is_stored_as_what_it_meant():
         (lambda text: text[: len(text) // 2], "damaged"),
         (lambda text: b"[" * 100_000, "not a NextDx case"),
         (lambda text: b'{"resourceType": "Bundle"}', "not a NextDx case"),
-        (lambda text: b'{"format": "NextDx case", "version": 2, "answers": 5}', "newer NextDx"),
+        (lambda text: b'{"format": "NextDx case", "version": 3, "answers": 5}', "newer NextDx"),
         (lambda text: text.replace(b'"per_cost": true', b'"per_cost": 7'), "per_cost"),
         (lambda text: text.replace(b'"saved": "2', b'"saved": "9'), "impossible date"),
     ],

@@ -267,4 +267,4 @@ def test_interviews_in_a_row_leave_nothing_behind(launch):
     held_after(2)
     before = held_after(1)
     grown = {kind for kind, count in (held_after(rounds) - before).items() if count >= rounds}
-    assert grown == {"UUID", "_Kept"}  # the store remembers the name of each case's file
+    assert grown == set()
