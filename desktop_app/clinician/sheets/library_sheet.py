@@ -45,7 +45,9 @@ class LibrarySheet(Sheet):
 
         self.notice.clear()
         self.jobs.start(
-            lambda _: (change(), installed_models(EXAMPLE_MODELS)), show, lambda error: self.notice.say(str(error), "error")
+            lambda _: (change(), installed_models(EXAMPLE_MODELS)),
+            show,
+            lambda error: self.notice.say(str(error), "error"),
         )
 
     def _enable(self) -> None:
