@@ -13,7 +13,8 @@ from typing import Literal
 import numpy as np
 
 from core.conditions import Condition
-from core.errors import AnswerError
+from core.errors import AnswerError, TableError
+from core.limits import MOST_ANSWERS
 from core.support.arrays import UNANSWERED, Floats, Ints
 from core.support.cell_text import format_number, parse_number, spelling_key
 
@@ -105,18 +106,38 @@ class Question:
         cuts = self.scale.cuts
         return np.array([cuts[0] - 1, *((a + b) / 2 for a, b in pairwise(cuts)), cuts[-1] + 1] if cuts else [0.0])
 
+    def check(self) -> None:
+        """Raise a TableError unless it can be asked. Plans, dictionaries and stored files all go by this."""
+        scale, keys = self.scale, [key for a in self.answers for key in set(map(spelling_key, (a.code, *a.spellings)))]
+        if not 0 < self.width <= MOST_ANSWERS or bool(scale) == bool(self.answers):
+            problem = f"has {self.width:,} answers. Give it 1 to {MOST_ANSWERS}, or switch it off"
+        elif len(keys) > len(set(keys)) or "" in keys:
+            problem = "has an empty answer, or the same answer twice. Remove or merge it"
+        elif not 0 < self.cost < 1e12:
+            problem = "needs a cost above 0. Give 1 for an ordinary question"
+        elif scale and (list(scale.cuts) != sorted(set(scale.cuts)) or (scale.method == "own" and not scale.cuts)):
+            problem = "needs cut points that rise. List them from the lowest, or let training choose them"
+        elif scale and (not 2 <= scale.bins <= MOST_ANSWERS or (scale.bounds and scale.bounds[0] >= scale.bounds[1])):
+            problem = f"needs 2 to {MOST_ANSWERS} bins, and a lower bound under its upper bound. Correct them"
+        elif self.blank is not None and self._understood(self.blank) is None:
+            problem = f'has no answer "{self.blank}" for a blank to mean. Choose one of its answers, or unknown'
+        else:
+            return
+        raise TableError(f'"{self.id}" {problem}.')
+
     def value_of(self, text: str | None) -> float:
         if text is not None and not text.strip():
             text = self.blank
         if text is None:
             return math.nan
-        value = self._values.get(spelling_key(text))
-        if value is None and self.scale:
-            value = parse_number(text, self.scale.unit)
+        value = self._understood(text)
         if value is None:
-            expected = "a number" if self.scale else "one of " + ", ".join(answer.code for answer in self.answers)
-            raise AnswerError(f'{self.id}: "{text}" is not {expected}. Correct it, or mark it as unknown.')
+            raise self.refusal(text)
         return value
+
+    def refusal(self, text: str) -> AnswerError:
+        expected = "a number" if self.scale else "one of " + ", ".join(answer.code for answer in self.answers)
+        return AnswerError(f'{self.id}: "{text}" is not {expected}. Correct it, or mark it as unknown.')
 
     def code_of(self, value: float) -> int:
         return int(self.codes_of(np.array([value]))[0])
@@ -129,6 +150,10 @@ class Question:
         if math.isnan(value):
             return "Don't know"
         return f"{format_number(value)} {self.scale.unit}".rstrip() if self.scale else self.answers[int(value)].label
+
+    def _understood(self, text: str) -> float | None:
+        value = self._values.get(spelling_key(text))
+        return parse_number(text, self.scale.unit) if value is None and self.scale else value
 
     @cached_property
     def _values(self) -> dict[str, float]:

@@ -8,11 +8,10 @@ import numpy as np
 
 from core.errors import AnswerError
 from core.question import Question
-from core.support.cell_text import far_outside, format_number, parse_number
+from core.support.cell_text import THOUSANDS_OR_DECIMALS, far_outside, format_number, parse_number
 
 _COMPARATOR = re.compile(r"\s*([<>]=?)?")
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "＜": "<", "＞": ">", "。": ".", "．": ".", "，": ","})
-_THOUSANDS_OR_DECIMALS = re.compile(r"[^\d.,]*(?!0)\d{1,3}[.,]\d{3}(?![\d.,e])")
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ def check_number(question: Question, text: str) -> TypedNumber:
     if math.isnan(number):
         raise AnswerError(f'"{typed}" is not a number. Type digits with a point or a comma, such as 37.5.')
     numbers = [number]
-    if _THOUSANDS_OR_DECIMALS.match(typed):
+    if THOUSANDS_OR_DECIMALS.match(typed):
         numbers = sorted([number, number * 1000], key=lambda meaning: _is_far(question, meaning))
         if "." in typed and _is_far(question, number * 1000) and not _is_far(question, number):
             numbers = [number]  # a urine density of 1.025 is not worth a query

@@ -8,6 +8,8 @@ from core.support.arrays import Flags, Floats
 
 _NUMBER = re.compile(r"(<=?|>=?|≤|≥)?\s*([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,3})?)", re.ASCII | re.IGNORECASE)
 _THOUSANDS = re.compile(r"[<>=≤≥ ]*[+-]?[1-9]\d{0,2}([ ,.'])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.ASCII)
+THOUSANDS_OR_DECIMALS = re.compile(r"^[<>=≤≥$€£ ]*[+−-]?[1-9]\d{0,2}([.,])\d{3}(?![\d.,]|[eE][+-]?\d)", re.MULTILINE)
+"""The start of `1,234` or `>15.000 /µL`, whose one mark (group 1) may group thousands or begin decimals."""
 _WHOLE_WITH_DECIMALS = re.compile(r"([+-]?\d+)(?:\.0+|,00?)")
 # Not NFKC, which would make 10³ into 103.
 _PLAIN_CHARACTERS = str.maketrans("−–’\xa0\u2009\u202f", "--'   ", "\u200b\u200e\u200f\ufeff\xad") | {

@@ -110,9 +110,9 @@ def _read(
     if question.option_of:
         question = replace(question, unknown=contents.unknown_cells(question.unknown))
     values, refused = values_of(question, column)
-    strange = {place: why for place, why in refused.items() if contents.known[place]}
-    if column.counts[list(strange)].sum() > max(contents.filled / 2, _FEW_CELLS):
-        raise refusal(table, column, strange)
+    strange = [place for place in refused if contents.known[place]]
+    if column.counts[strange].sum() > max(contents.filled / 2, _FEW_CELLS):
+        raise refusal(table, question, column, strange)
     declared = [column.texts.index(text) for text in column.missing if text in column.texts]
     codes = np.flatnonzero(codes_outside(values, *seen)).tolist() if seen else []
     if unknown := sorted({*refused, *declared, *codes}):

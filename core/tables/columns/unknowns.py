@@ -38,12 +38,15 @@ def codes_outside(numbers: Floats, low: float, high: float) -> Flags:
     return np.isin(numbers, _CODES) & (negative | (np.abs(numbers) > max(10, 2 * abs(low), 2 * abs(high))))
 
 
-def doubt(values: Floats) -> str:
-    """A caution where the highest number might be a code, but is too near the others to be taken for one."""
+def suspected_code(values: Floats) -> float | None:
+    """The highest number, if it might be a code for unknown but is too near the others to be taken for one."""
     top = np.unique(values[~np.isnan(values)])[-2:]
-    if len(top) < 2 or top[1] not in _NINES or top[1] < 1.1 * top[0]:
-        return ""
-    return f"Its highest value is {format_number(top[1])}. Mark that as unknown if it is a code."
+    return float(top[1]) if len(top) == 2 and top[1] in _NINES and top[1] >= 1.1 * top[0] else None
+
+
+def doubt(values: Floats) -> str:
+    code = suspected_code(values)
+    return f"Its highest value is {format_number(code)}. Mark that as unknown if it is a code." if code else ""
 
 
 def _dash_means_no(keys: tuple[str, ...]) -> bool:

@@ -17,10 +17,10 @@ from core.tables.table import Column, Table
 from core.tables.vocabulary import NO, SEXES, UNKNOWN, YES
 
 
-def values_of(question: Question, column: Column) -> tuple[Floats, dict[int, str]]:
-    """The value of each of the column's texts, and by their places, why the question refuses some."""
+def values_of(question: Question, column: Column) -> tuple[Floats, list[int]]:
+    """The value of each of the column's texts, and the places of those that the question refuses."""
     if question.option_of and column.name != question.id:
-        return _option_values(question, question.option_of[1], column), {}
+        return _option_values(question, question.option_of[1], column), []
     values = np.full(len(column.texts), np.nan)
     places: Sequence[int] = range(len(values))
     if question.scale:
@@ -31,12 +31,12 @@ def values_of(question: Question, column: Column) -> tuple[Floats, dict[int, str
             else column.numbers.copy()
         )
         places = np.flatnonzero(np.isnan(values)).tolist()
-    refused = {}
+    refused = []
     for place in places:
         try:
             values[place] = question.value_of(column.texts[place])
-        except AnswerError as error:
-            refused[place] = str(error)
+        except AnswerError:
+            refused.append(place)
     return values, refused
 
 
@@ -44,13 +44,13 @@ def column_values(table: Table, question: Question) -> Values:
     column = table.column(question.column)
     values, refused = values_of(question, column)
     if refused:
-        raise refusal(table, column, refused)
+        raise refusal(table, question, column, refused)
     return Values(values, column.index)
 
 
-def refusal(table: Table, column: Column, refused: dict[int, str]) -> TableError:
-    first = int(np.isin(column.index, list(refused)).argmax())
-    return TableError(f"Row {table.rows[first]}, {refused[int(column.index[first])]}")
+def refusal(table: Table, question: Question, column: Column, refused: list[int]) -> TableError:
+    first = int(np.isin(column.index, refused).argmax())
+    return TableError(f"Row {table.rows[first]}, {question.refusal(column.texts[column.index[first]])}")
 
 
 def with_synonyms(question: Question, column: Column) -> Question:

@@ -7,7 +7,7 @@ from typing import Any
 from core.errors import InputError
 from core.question import Question
 from core.support.cell_text import parse_number
-from core.tables.plan.choices import Plan, check_question
+from core.tables.plan.choices import Plan
 from desktop_app.analyst.draft import Draft
 from desktop_app.analyst.parts.activity import Activity
 
@@ -28,7 +28,7 @@ class Subject:
         def edited() -> Plan:
             question = edit(self.question)
             if self.question.width:
-                check_question(question)
+                question.check()
             return self.draft.plan.with_question(question)
 
         return self.apply(edited)
