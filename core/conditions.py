@@ -16,3 +16,16 @@ class Comparison:
 
 Condition = tuple[tuple[Comparison, ...], ...]
 """Alternatives, each of which holds when all its comparisons do. Empty for a question that always applies."""
+
+
+def only_if(question: str, relation: Relation, answer: str) -> Condition:
+    return ((Comparison(question, relation, answer),),)
+
+
+def questions_named(condition: Condition) -> list[str]:
+    return list(dict.fromkeys(question for question, _ in answers_named(condition)))
+
+
+def answers_named(condition: Condition) -> list[tuple[str, str]]:
+    """(question, answer)"""
+    return [(comparison.question, comparison.answer) for terms in condition for comparison in terms]

@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.cases import Values
-from core.conditions import Comparison, Condition
+from core.conditions import Comparison, Condition, only_if, questions_named
 from core.progress import SILENT, Progress, Stage
 from core.question import Question
 from core.support.arrays import Flags, Ints
 from core.support.cell_text import spelling_key
 from core.tables.columns.values import column_values
 from core.tables.dictionary.conditions import check_conditions
-from core.tables.plan.choices import Plan, parents_of
+from core.tables.plan.choices import Plan
 from core.tables.table import Table
 from core.tables.vocabulary import NO, NOT_APPLICABLE, NOTHING
 
@@ -38,10 +38,10 @@ class SkipGuess:
 
 def guess_skip_logic(table: Table, plan: Plan, progress: Progress = SILENT) -> tuple[SkipGuess, ...]:
     questions = plan.used
-    readings = []
+    values = []
     for place, question in enumerate(questions):
         progress.part(0, 0.2, Stage.FINDING_FOLLOW_UPS).report(place / len(questions))
-        readings.append(column_values(table, question))
+        values.append(column_values(table, question))
     # Each pair is first tried on a sample of the rows, and the promising ones on all of them.
     answers = [
         (p, code)
@@ -53,13 +53,13 @@ def guess_skip_logic(table: Table, plan: Plan, progress: Progress = SILENT) -> t
         return ()
     size = min(len(table), max(1000, _SAMPLE_CELLS // len(answers)))
     sample = np.random.default_rng(0).choice(len(table), size, replace=False)
-    given = np.array([readings[p].distinct[readings[p].index[sample]] == code for p, code in answers], dtype=np.float32)
+    given = np.array([values[p].distinct[values[p].index[sample]] == code for p, code in answers], dtype=np.float32)
     parent_of, sizes = np.array([parent for parent, _ in answers]), given.sum(axis=1)
-    waits_for = {question.id: set(parents_of(question)) for question in questions}
+    waits_for = {question.id: set(questions_named(question.condition)) for question in questions}
     guesses = []
     for start in range(0, len(questions), _BATCH):
         places = range(start, min(start + _BATCH, len(questions)))
-        telling = [_telling(questions[place], readings[place])[readings[place].index] for place in places]
+        telling = [_telling(questions[place], values[place])[values[place].index] for place in places]
         together = np.array([told[sample] for told in telling], dtype=np.float32) @ given.T
         for place, told, counts in zip(places, telling, together, strict=True):
             progress.part(0.2, 1, Stage.FINDING_FOLLOW_UPS).report(place / len(questions))
@@ -70,10 +70,10 @@ def guess_skip_logic(table: Table, plan: Plan, progress: Progress = SILENT) -> t
             ):
                 related = questions[parent].column == question.column
                 if skipped[parent] and not related and not _waits(waits_for, questions[parent].id, question.id):
-                    best = best or _guess(question, readings[place], told, questions[parent], readings[parent])
+                    best = best or _guess(question, values[place], told, questions[parent], values[parent])
             if best:
                 guesses.append(best)
-                waits_for[question.id] = {best.condition[0][0].question}
+                waits_for[question.id] = set(questions_named(best.condition))
     return tuple(guesses)
 
 
@@ -88,21 +88,21 @@ def _codes_among(question: Question, words: frozenset[str]) -> list[int]:
     return [code for code, answer in enumerate(question.answers) if spelling_key(answer.label) in words]
 
 
-def _is_left_blank(question: Question, readings: Values) -> Flags:
+def _is_left_blank(question: Question, values: Values) -> Flags:
     """For each distinct value."""
-    return np.isnan(readings.distinct) | np.isin(readings.distinct, _codes_among(question, NOT_APPLICABLE))
+    return np.isnan(values.distinct) | np.isin(values.distinct, _codes_among(question, NOT_APPLICABLE))
 
 
-def _telling(question: Question, readings: Values) -> Flags:
+def _telling(question: Question, values: Values) -> Flags:
     """For each distinct value, whether it shows that the question was asked. Where none is blank, "no" may stand in."""
-    blank = _is_left_blank(question, readings)
-    if blank[readings.index].mean() > 0.05:
+    blank = _is_left_blank(question, values)
+    if blank[values.index].mean() > 0.05:
         return ~blank
-    return ~blank & ~np.isin(readings.distinct, [0] if question.scale else _codes_among(question, NO | NOTHING))
+    return ~blank & ~np.isin(values.distinct, [0] if question.scale else _codes_among(question, NO | NOTHING))
 
 
-def _guess(question: Question, own: Values, told: Flags, parent: Question, readings: Values) -> SkipGuess | None:
-    codes: Ints = (parent.codes_of(readings.distinct) + 1)[readings.index]
+def _guess(question: Question, own: Values, told: Flags, parent: Question, values: Values) -> SkipGuess | None:
+    codes: Ints = (parent.codes_of(values.distinct) + 1)[values.index]
     _, *cases = np.bincount(codes, minlength=parent.width + 1).tolist()
     orphans, *telling = np.bincount(codes[told], minlength=parent.width + 1).tolist()
     closed = [code for code in range(parent.width) if cases[code] and not telling[code]]
@@ -119,7 +119,7 @@ def _guess(question: Question, own: Values, told: Flags, parent: Question, readi
     if rate < 0.6 or not convincing or orphans > sum(telling) / 20:
         return None
     if len(closed) == 1 < len(opened):
-        return SkipGuess(question.id, ((Comparison(parent.id, "<>", parent.answers[closed[0]].code),),), skipped)
+        return SkipGuess(question.id, only_if(parent.id, "<>", parent.answers[closed[0]].code), skipped)
     return SkipGuess(question.id, tuple((Comparison(parent.id, "=", parent.answers[c].code),) for c in opened), skipped)
 
 

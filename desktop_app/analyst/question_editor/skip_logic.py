@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from core.conditions import questions_named
 from core.tables.dictionary.conditions import format_condition
 from core.tables.dictionary.skip_logic import SkipGuess
 from core.tables.plan.choices import Plan
@@ -28,11 +29,11 @@ class SkipLogicSheet(Sheet):
 
         def cell(row: int, column: int) -> str | bool:
             guess = guesses[row]
-            parents = {comparison.question for terms in guess.condition for comparison in terms}
+            parents = questions_named(guess.condition)
             return (
                 row in self._ticked,
                 plan.entry(guess.question).question.wording,
-                "; ".join(plan.entry(parent).question.wording for parent in sorted(parents)),
+                "; ".join(plan.entry(parent).question.wording for parent in parents),
                 format_condition(guess.condition),
                 f"{guess.cases:,}",
             )[column]
