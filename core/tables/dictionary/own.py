@@ -14,6 +14,7 @@ from core.limits import MOST_DOCUMENT_BYTES
 from core.progress import SILENT
 from core.question import Answer, CutMethod, Question, Scale
 from core.support.cell_text import parse_number, spelling_key
+from core.tables.concerns import explain
 from core.tables.dictionary.conditions import format_condition
 from core.tables.dictionary.importing import Imported, with_rules
 from core.tables.dictionary.redcap import import_redcap, is_redcap
@@ -80,7 +81,7 @@ def _row(entry: Entry) -> Row:
         "Cost": format_cuts([question.cost]),
         "Ask first": "yes" if question.ask_first else "no",
         "Ask only if": format_condition(question.condition),
-        "Remark": entry.reason or entry.caution,
+        "Remark": explain(entry.reason or entry.caution),
     }
     if scale:
         row |= {"Unit": scale.unit, "Cut method": scale.method, "Most bins": str(scale.bins)}

@@ -7,14 +7,24 @@ from dataclasses import dataclass, replace
 
 from core.question import Answer, Question
 from core.support.cell_text import parse_number, spelling_key
-from core.tables.audit.screening import DATE, FREE_TEXT, GIVE_AWAY, IDENTIFIER
 from core.tables.columns.questions import Contents, number_question, split_unit
 from core.tables.columns.values import values_of, with_synonyms
+from core.tables.concerns import (
+    ATTACHMENTS,
+    BOOKKEEPING,
+    CONSTANT,
+    DATE,
+    EMPTY,
+    FREE_TEXT,
+    GIVE_AWAY,
+    IDENTIFIER,
+    Concern,
+)
 from core.tables.dictionary.conditions import tick_box_column
 from core.tables.dictionary.importing import Imported, with_rules
 from core.tables.plan.choices import Entry, Plan
 from core.tables.plan.editing import emptied
-from core.tables.plan.suggestion import BOOKKEEPING, CONSTANT, EMPTY, varies
+from core.tables.plan.suggestion import varies
 from core.tables.table import Column, Table
 from core.tables.vocabulary import UNKNOWN, quoted
 
@@ -108,7 +118,7 @@ def _choices(field: _Field) -> tuple[Answer, ...]:
     return tuple(answers)
 
 
-def _private(entry: Entry, reason: str) -> Entry:
+def _private(entry: Entry, reason: Concern) -> Entry:
     return Entry(emptied(entry.question), use=False, reason=reason, private=True)
 
 
@@ -120,7 +130,7 @@ def _described(entry: Entry, column: Column, field: _Field, problems: list[str])
     if field.identifier.lower().startswith("y") or field.validation.startswith(("email", "phone", "zip", "ssn", "mrn")):
         return _private(entry, IDENTIFIER)
     if field.kind in ("notes", "file"):
-        return _private(entry, FREE_TEXT if field.kind == "notes" else "It holds attached files.")
+        return _private(entry, FREE_TEXT if field.kind == "notes" else ATTACHMENTS)
     if answers := _choices(field):
         question = _with_choices(question, contents, answers, problems)
     elif entry.private:
@@ -132,7 +142,7 @@ def _described(entry: Entry, column: Column, field: _Field, problems: list[str])
         question = replace(emptied(question), wording=wording, scale=scale, unknown=numeric.unknown)
     if entry.reason == GIVE_AWAY or not (entry.use or entry.reason):
         return replace(entry, question=question)
-    reason = EMPTY if not contents.keys else "" if varies(values_of(question, column)[0]) else CONSTANT
+    reason = EMPTY if not contents.keys else None if varies(values_of(question, column)[0]) else CONSTANT
     return Entry(question, not reason, reason, entry.caution)
 
 

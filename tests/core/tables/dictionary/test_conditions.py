@@ -53,7 +53,7 @@ def test_odd_names_and_answers_come_back_from_their_text():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("datediff([dob], 'today', 'y') > 18", 'not understood'),
+        ("datediff([dob], 'today', 'y') > 18", "not understood"),
         ("[visit_1][a] = 'yes'", "not understood"),
         ("[a] = 'yes' [b] = 'no'", r'not understood from "\[b'),
         ("([a] = 'yes'", "ends too soon"),

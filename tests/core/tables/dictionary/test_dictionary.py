@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from core.errors import TableError
 from core.question import Answer, Scale
 from core.tables.apply.preparing import prepare
-from core.tables.audit.screening import DATE, IDENTIFIER
+from core.tables.concerns import DATE, IDENTIFIER
 from core.tables.dictionary.conditions import format_condition, parse_condition
 from core.tables.dictionary.own import export_dictionary, import_dictionary
 from core.tables.formats.spreadsheets import write_spreadsheet
