@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter,
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from desktop_app.support.theme import theme
-from desktop_app.widgets.table_model import LEFT, RIGHT, ROOT, Cell, Heading, Index, TableModel
+from desktop_app.widgets.table_model import RIGHT, Cell, Heading, Index, TableModel
 
-__all__ = ["LEFT", "RIGHT", "ROOT", "Cell", "Heading", "Index", "Rows"]
+__all__ = ["Cell", "Heading", "Rows"]
 
 Item = TypeVar("Item")
 

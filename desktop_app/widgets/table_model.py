@@ -17,7 +17,7 @@ Tone = Literal["text", "muted", "accent", "danger"]
 
 LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
-ROOT = QModelIndex()
+_ROOT = QModelIndex()
 _LONGEST_SHOWN = 300
 
 
@@ -75,10 +75,10 @@ class TableModel(QAbstractTableModel):
         self.columns, self._count, self.cell, self._row_name = columns, count, cell, row_name
         self.endResetModel()
 
-    def rowCount(self, parent: Index = ROOT) -> int:
+    def rowCount(self, parent: Index = _ROOT) -> int:
         return self._count
 
-    def columnCount(self, parent: Index = ROOT) -> int:
+    def columnCount(self, parent: Index = _ROOT) -> int:
         return len(self.columns)
 
     def flags(self, index: Index) -> Qt.ItemFlag:

@@ -2,83 +2,20 @@
 
 from collections.abc import Callable, Collection, Sequence
 
-from PySide6.QtCore import QAbstractTableModel, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from core.support.phrases import shorten
 from core.tables.table import Table
-from desktop_app.support.theme import theme
-from desktop_app.widgets.rows import LEFT, RIGHT, ROOT, Index
-from desktop_app.widgets.text import tooltip
+from desktop_app.widgets.table_model import LEFT, RIGHT, Cell, Heading, Index, Role, TableModel
 
-Role, Flag = Qt.ItemDataRole, Qt.ItemFlag
 CellOf = Callable[[int, int], str | bool]
 """From a row and a column. A column of ticks gives True or False."""
 
 _MEASURED_ROWS = 12
 _MEASURED_COLUMNS = 100
-_LONGEST_SHOWN = 300
-
-
-class _Cells(QAbstractTableModel):
-    def __init__(self, grid: "Grid", numbers: Collection[int], ticks: Collection[int], typed: Collection[int]) -> None:
-        super().__init__(grid)
-        self.grid, self.numbers, self.ticks, self.typed = grid, numbers, ticks, typed
-        self.header: Sequence[str] = ()
-        self.count = 0
-        self.cell: CellOf = lambda row, column: ""
-        self.row_name: Callable[[int], object] | None = None
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return self.count
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.header)
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        flags = Flag.ItemIsEnabled | Flag.ItemIsSelectable
-        if index.column() in self.ticks:
-            return flags | Flag.ItemIsUserCheckable
-        return flags | Flag.ItemIsEditable if index.column() in self.typed else flags
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
-        row, column = index.row(), index.column()
-        if column in self.ticks:
-            if role == Role.CheckStateRole:
-                return Qt.CheckState.Checked if self.cell(row, column) else Qt.CheckState.Unchecked
-            return None
-        match role:
-            case Role.DisplayRole:
-                return shorten(str(self.cell(row, column)), _LONGEST_SHOWN)
-            case Role.EditRole:
-                return self.cell(row, column)
-            case Role.ToolTipRole:
-                return tooltip(str(self.cell(row, column)))
-            case Role.TextAlignmentRole if column in self.numbers:
-                return RIGHT.value
-            case Role.ForegroundRole if self.grid.is_muted(row, column):
-                return QColor(theme().palette.muted)
-        return None
-
-    def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:
-        before = self.cell(index.row(), index.column())
-        after = not before if role == Role.CheckStateRole else str(value).strip()
-        if after != before:
-            self.grid.edited.emit(index.row(), index.column(), after)
-        return True
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
-        if orientation == Qt.Orientation.Vertical:
-            return str(self.row_name(section)) if role == Role.DisplayRole and self.row_name else None
-        match role:
-            case Role.DisplayRole:
-                return shorten(self.header[section], _LONGEST_SHOWN)
-            case Role.ToolTipRole:
-                return tooltip(self.header[section])
-            case Role.TextAlignmentRole if section in self.numbers:
-                return RIGHT.value
-        return None
+_LONGEST_TITLE = 300
 
 
 class KeepingBothEnds(QStyledItemDelegate):
@@ -104,7 +41,9 @@ class Grid(QTableView):
         typed: Collection[int] = (),
     ) -> None:
         super().__init__()
-        self._stretched, self._cells = stretched, _Cells(self, numbers, ticks, typed)
+        self._stretched, self._numbers, self._ticks, self._typed = stretched, numbers, ticks, typed
+        self._cells = TableModel(self)
+        self._cells.edited.connect(self.edited)
         self.is_muted: Callable[[int, int], bool] = lambda row, column: False
         self.setModel(self._cells)
         self.setAccessibleName(name)
@@ -145,14 +84,26 @@ class Grid(QTableView):
     def show_cells(
         self, header: Sequence[str], count: int, cell: CellOf, row_name: Callable[[int], object] | None = None
     ) -> None:
-        cells, metrics = self._cells, self.fontMetrics()
-        cells.beginResetModel()
-        cells.header, cells.count, cells.cell, cells.row_name = header, count, cell, row_name
-        cells.endResetModel()
+        def worded(row: int, column: int) -> Cell:
+            if column in self._ticks:
+                return Cell("", ticked=bool(cell(row, column)))
+            return Cell(str(cell(row, column)), "muted" if self.is_muted(row, column) else "text")
+
+        columns = [
+            Heading(
+                shorten(name, _LONGEST_TITLE),
+                right=at in self._numbers,
+                ticks=at in self._ticks,
+                typed=at in self._typed,
+            )
+            for at, name in enumerate(header)
+        ]
+        self._cells.show(columns, count, worded, row_name)
+        metrics = self.fontMetrics()
         self.verticalHeader().setVisible(row_name is not None)
         # Qt's own fitting asks for every role of many cells, which takes seconds on a wide table.
         for column, name in enumerate(header[:_MEASURED_COLUMNS]):
-            rows = range(0 if column in cells.ticks else min(count, _MEASURED_ROWS))
+            rows = range(0 if column in self._ticks else min(count, _MEASURED_ROWS))
             widest = max(metrics.horizontalAdvance(str(text)[:60]) for text in [name, *(cell(r, column) for r in rows)])
             self.setColumnWidth(column, min(widest + 24, 16 * metrics.height()))
             if column in self._stretched:
@@ -164,8 +115,8 @@ class Grid(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Space ticks the row, whichever of its cells is current."""
-        current, cells = self.currentIndex(), self._cells
-        if event.key() == Qt.Key.Key_Space and cells.ticks and current.isValid():
-            cells.setData(current.siblingAtColumn(min(cells.ticks)), None, Role.CheckStateRole)
+        current = self.currentIndex()
+        if event.key() == Qt.Key.Key_Space and self._ticks and current.isValid():
+            self._cells.setData(current.siblingAtColumn(min(self._ticks)), None, Role.CheckStateRole)
         else:
             super().keyPressEvent(event)
