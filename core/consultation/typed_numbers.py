@@ -8,7 +8,7 @@ import numpy as np
 
 from core.errors import AnswerError
 from core.question import Question
-from core.support.cell_text import THOUSANDS_OR_DECIMALS, far_outside, format_number, parse_number
+from core.support.cell_text import doubtful_mark, far_outside, format_number, parse_number
 
 _COMPARATOR = re.compile(r"\s*([<>]=?)?")
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "＜": "<", "＞": ">", "。": ".", "．": ".", "，": ","})
@@ -35,7 +35,7 @@ def check_number(question: Question, text: str) -> TypedNumber:
     if math.isnan(number):
         raise AnswerError(f'"{typed}" is not a number. Type digits with a point or a comma, such as 37.5.')
     numbers = [number]
-    if THOUSANDS_OR_DECIMALS.match(typed):
+    if doubtful_mark(typed):
         numbers = sorted([number, number * 1000], key=lambda meaning: _is_far(question, meaning))
         if "." in typed and _is_far(question, number * 1000) and not _is_far(question, number):
             numbers = [number]  # a urine density of 1.025 is not worth a query

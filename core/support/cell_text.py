@@ -8,8 +8,8 @@ from core.support.arrays import Flags, Floats
 
 _NUMBER = re.compile(r"(<=?|>=?|≤|≥)?\s*([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,3})?)", re.ASCII | re.IGNORECASE)
 _THOUSANDS = re.compile(r"[<>=≤≥ ]*[+-]?[1-9]\d{0,2}([ ,.'])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.ASCII)
-THOUSANDS_OR_DECIMALS = re.compile(r"^[<>=≤≥$€£ ]*[+−-]?[1-9]\d{0,2}([.,])\d{3}(?![\d.,]|[eE][+-]?\d)", re.MULTILINE)
-"""The start of `1,234` or `>15.000 /µL`, whose one mark (group 1) may group thousands or begin decimals."""
+_LEADING_DIGITS = re.compile(r"[<>=≤≥$€£ ]*[+-]?([\d.,]*\d)(?!\d|e[+-]?\d|[.,/:-]\d)", re.ASCII)
+_ONE_GROUP = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _WHOLE_WITH_DECIMALS = re.compile(r"([+-]?\d+)(?:\.0+|,00?)")
 # Not NFKC, which would make 10³ into 103.
 _PLAIN_CHARACTERS = str.maketrans("−–’\xa0\u2009\u202f", "--'   ", "\u200b\u200e\u200f\ufeff\xad") | {
@@ -51,6 +51,21 @@ def parse_number(text: str, unit: str = "") -> float | None:
     return number if math.isfinite(number) else None
 
 
+def doubtful_mark(text: str) -> str:
+    """The mark in `1,234` or `>15.000 /µL`, which may group thousands or begin decimals. Otherwise empty."""
+    match = _ONE_GROUP.fullmatch(_leading_digits(text))
+    return match[1] if match else ""
+
+
+def decimal_mark(text: str) -> str:
+    """The mark that this text shows to be the decimal one: a comma for `37,5`, `1.234,5` and `1.234.567`."""
+    digits = _leading_digits(text)
+    marks = [mark for mark in digits if mark in ".,"]
+    if not marks or _ONE_GROUP.fullmatch(digits) or (len(marks) > 1 and not _THOUSANDS.fullmatch(digits)):
+        return ""
+    return marks[-1] if marks.count(marks[-1]) == 1 else ".,".replace(marks[-1], "")
+
+
 def format_number(number: float) -> str:
     return f"{number:.12g}"
 
@@ -59,6 +74,11 @@ def far_outside(numbers: Floats, low: float, high: float) -> Flags:
     """Over half a range beyond it. Where it has no negatives, also under half the least, as in another unit."""
     margin = (high - low) / 2
     return (numbers > high + margin) | (numbers < low - margin) | ((numbers < low / 2) & (low >= 0))
+
+
+def _leading_digits(text: str) -> str:
+    match = _LEADING_DIGITS.match(_plain(text))
+    return match[1] if match else ""
 
 
 def _plain(text: str) -> str:

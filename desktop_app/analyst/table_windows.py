@@ -15,8 +15,8 @@ from core.tables.loading import read_table
 from core.tables.table import ReadOptions, Table
 from core.validation import sentences
 from core.validation.result import Validation
+from core.workflows.evaluate import Checked, check_model
 from core.workflows.predict import Predictions, predict, save_predictions
-from core.workflows.train import Checked, check_model
 from desktop_app.analyst.parts.activity import Activity
 from desktop_app.analyst.parts.choosing import TABLES, AnalystWindow, DropZone, ask_where_to_save
 from desktop_app.analyst.parts.fields import Choice
@@ -31,7 +31,7 @@ from desktop_app.widgets.file_dialogs import ask_to_open
 from desktop_app.widgets.text import Line, Text
 
 
-class _TableWindow(AnalystWindow):
+class TableWindow(AnalystWindow):
     """Reads a table and hands it to `use`. `results` shows only while it belongs to that table."""
 
     def __init__(self, model: Model, title: str, wanted: str, results: QWidget, saving: str) -> None:
@@ -121,7 +121,7 @@ class _TableWindow(AnalystWindow):
             )
 
 
-class CheckWindow(_TableWindow):
+class CheckWindow(TableWindow):
     def __init__(self, model: Model, path: Path | None = None) -> None:
         wanted = "Cases that the model was not trained on, with the same columns and their diagnoses."
         super().__init__(model, "Check on a new table", wanted, findings := ValidationView(), "Save the report…")
@@ -182,7 +182,7 @@ class CheckWindow(_TableWindow):
             self.findings.stopping.show_summary(self._validation.summary.stopping_at(threshold))
 
 
-class PredictWindow(_TableWindow):
+class PredictWindow(TableWindow):
     def __init__(self, model: Model, path: Path | None = None) -> None:
         wanted = "One row for each case, with the model's columns in any order. Missing ones count as unknown."
         super().__init__(model, "Predict for a table", wanted, grid := Grid("Predictions"), "Save the predictions…")

@@ -12,11 +12,12 @@ from core.question import Question
 from core.support.arrays import UNANSWERED, Floats, Ints
 from core.support.cell_text import far_outside, format_number, spelling_key
 from core.support.phrases import plural
-from core.tables.audit.screening import IDENTIFIER, privacy_reason, sample_rows
+from core.tables.audit.screening import privacy_reason, sample_rows
 from core.tables.columns.options import separator_in, split_cell
 from core.tables.columns.questions import Contents
 from core.tables.columns.unknowns import codes_outside
 from core.tables.columns.values import groups_of, refusal, values_of, with_synonyms
+from core.tables.concerns import IDENTIFIER
 from core.tables.plan.choices import Plan
 from core.tables.plan.diagnoses import POOLED, read_diagnoses, relabelled, with_target
 from core.tables.table import Column, Table

@@ -6,7 +6,7 @@ from itertools import takewhile
 import numpy as np
 
 from core.support.arrays import Flags, Floats
-from core.support.cell_text import format_number, spelling_key
+from core.support.cell_text import spelling_key
 from core.tables.table import Column
 from core.tables.vocabulary import NO, UNKNOWN, YES
 
@@ -36,17 +36,6 @@ def codes_outside(numbers: Floats, low: float, high: float) -> Flags:
     """Customary codes that lie far from the real values of an earlier table."""
     negative = (numbers < 0) & (low >= 0) & (high > 1)
     return np.isin(numbers, _CODES) & (negative | (np.abs(numbers) > max(10, 2 * abs(low), 2 * abs(high))))
-
-
-def suspected_code(values: Floats) -> float | None:
-    """The highest number, if it might be a code for unknown but is too near the others to be taken for one."""
-    top = np.unique(values[~np.isnan(values)])[-2:]
-    return float(top[1]) if len(top) == 2 and top[1] in _NINES and top[1] >= 1.1 * top[0] else None
-
-
-def doubt(values: Floats) -> str:
-    code = suspected_code(values)
-    return f"Its highest value is {format_number(code)}. Mark that as unknown if it is a code." if code else ""
 
 
 def _dash_means_no(keys: tuple[str, ...]) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
 from core.progress import SILENT, Progress
+from core.tables.concerns import explain
 from core.tables.plan.choices import Kind, Plan
 from core.tables.plan.editing import change_type, set_use
 from core.tables.plan.tallies import tally
@@ -66,8 +67,9 @@ class QuestionEditor(Card):
         question, hidden = entry.question, not entry.question.width
         self.heading.setText(question_id)
         self.use.setChecked(entry.use)
-        overruled = f"You switched it on. {entry.reason}" if entry.reason else ""
-        self.reason.say(entry.caution or overruled if entry.use else entry.reason, "warning" if entry.use else "info")
+        overruled = f"You switched it on. {explain(entry.reason)}" if entry.reason else ""
+        said = explain(entry.caution) or overruled if entry.use else explain(entry.reason)
+        self.reason.say(said, "warning" if entry.use else "info")
         self.wording.fill(question.wording)
         self.kind.offer(_KINDS.items(), entry.kind)
         self._form.setRowVisible(self.kind, not hidden)

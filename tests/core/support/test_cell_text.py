@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.support.cell_text import parse_number, spelling_key
+from core.support.cell_text import decimal_mark, doubtful_mark, parse_number, spelling_key
 
 
 @pytest.mark.parametrize(
@@ -45,3 +45,15 @@ def test_censored_numbers_lie_just_beyond_their_limit():
 def test_any_text_is_a_finite_number_or_none(text, unit):
     number = parse_number(text, unit)
     assert number is None or math.isfinite(number)
+
+
+@pytest.mark.parametrize(
+    ("text", "doubtful", "decimal"),
+    [
+        *(("1,234", ",", ""), (">15.000 /µL", ".", ""), ("−1,234", ",", ""), ("37,5", "", ","), ("0,123", "", ",")),
+        *(("1.234,5", "", ","), ("1.234.567", "", ","), ("1234.567", "", "."), (".5", "", "."), ("12", "", "")),
+        *(("1,2,3", "", ""), ("01.02.2020", "", ""), ("1.234e5", "", ""), ("type 1,234", "", "")),
+    ],
+)
+def test_what_a_number_shows_about_its_mark(text, doubtful, decimal):
+    assert (doubtful_mark(text), decimal_mark(text)) == (doubtful, decimal)

@@ -96,7 +96,7 @@ def test_codes_for_unknown(tmp_path, cells, unknown):
 
 def test_a_doubtful_code_stays_a_number_and_is_pointed_out(tmp_path):
     entry = entry_for(tmp_path, [*AGES * 2, 99])
-    assert entry.question.value_of("99") == 99 and "99" in entry.caution
+    assert entry.question.value_of("99") == 99 and entry.caution.values == ("99",)
 
 
 def test_unknown_cells_are_counted_and_listed(tmp_path):
