@@ -1,11 +1,11 @@
 """NextDx without its screens. docs/api.md describes these names."""
 
-from os import PathLike
-from pathlib import Path
+from dataclasses import replace
+from os import PathLike, fspath
 
 from core.files.model_file import load, save
 from core.model import Model
-from core.progress import SILENT, Progress, Stage
+from core.progress import SILENT, Progress
 
 __all__ = ["load", "save", "train"]
 
@@ -24,11 +24,12 @@ def train(
 ) -> Model:
     """Learn from a table of past cases whose `target` column holds the diagnoses. With None, find groups."""
     # Imported here, so that opening a model loads no training code.
-    from core.tables.apply.preparing import read_cases
-    from core.training.fit import fit
+    from core.files.project_file import Project
+    from core.tables.apply.preparing import Overrides
     from core.training.settings import TrainingSettings
+    from core.workflows.project import open_unattended, train_project
 
-    settings = TrainingSettings(seed, components, runs, calibrate)
-    reading = progress.part(0, 0.1, Stage.READING)
-    cases = read_cases(Path(path), target, Path(dictionary) if dictionary else None, patient, progress=reading)
-    return fit(cases, settings, progress.part(0.1, 1))
+    project = Project(fspath(path), training=TrainingSettings(seed, components, runs, calibrate))
+    prepared = open_unattended(project, Overrides(target, target is None, dictionary, patient), progress.part(0, 0.1))
+    project = replace(project, plan=prepared.plan)
+    return train_project(prepared.table, project, progress.part(0.1, 1), validate=False).trained.model

@@ -1,6 +1,7 @@
 """The .nextdx-project file: an analyst's settings, without any case. docs/tables.md describes the format."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
@@ -55,13 +56,20 @@ class _ProjectDocument(Document):
 
 def save_project(project: Project, path: str | PathLike[str], private: bool = False) -> None:
     """A table in the project's folder, or under it, is named from there, so that the folder can be moved."""
-    data, folder = Path(project.data).absolute(), Path(path).absolute().parent
-    if project.data:
-        near = data.is_relative_to(folder)
-        project = replace(project, data=data.relative_to(folder).as_posix() if near else str(data))
-    write_document(Path(path), _ProjectDocument(_NEWEST.format, _NEWEST.version, project), private)
+    folder = Path(path).absolute().parent
+
+    def from_folder(name: str) -> str:
+        table = Path(name).absolute()
+        return table.relative_to(folder).as_posix() if table.is_relative_to(folder) else str(table)
+
+    write_document(Path(path), _ProjectDocument(_NEWEST.format, _NEWEST.version, _moved(project, from_folder)), private)
 
 
 def load_project(path: str | PathLike[str]) -> Project:
-    project = read_document(Path(path), _ProjectDocument, _NEWEST).project
-    return replace(project, data=str(Path(path).absolute().parent / project.data)) if project.data else project
+    project, folder = read_document(Path(path), _ProjectDocument, _NEWEST).project, Path(path).absolute().parent
+    return _moved(project, lambda name: str(folder / name))
+
+
+def _moved(project: Project, move: Callable[[str], str]) -> Project:
+    data, test_file = (name and move(name) for name in (project.data, project.scheme.test_file))
+    return replace(project, data=data, scheme=replace(project.scheme, test_file=test_file))

@@ -1,4 +1,4 @@
-"""From cases to a validated model: the one path that `nextdx train` and the wizard share."""
+"""From cases to a validated model."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -8,8 +8,7 @@ from core.errors import TableError
 from core.facts import Diagnosis, Facts
 from core.model import Model
 from core.progress import SILENT, Progress, Stage
-from core.tables.apply.matching import Match, find_target, match_cases
-from core.tables.plan.choices import Plan
+from core.tables.apply.matching import find_target, match_cases
 from core.tables.table import Table
 from core.training.fit import fit
 from core.training.settings import DEFAULT_TRAINING, TrainingSettings
@@ -36,7 +35,7 @@ class Trained:
     ) -> "Trained":
         """With the analyst's facts, notes on diagnoses (matched by name) and threshold for stopping."""
         notes = {diagnosis.name: diagnosis for diagnosis in diagnoses or ()}
-        noted = tuple(replace(notes.get(own.name, own), cases=own.cases) for own in self.model.diagnoses)
+        noted = tuple(_noted(own, notes.get(own.name, own)) for own in self.model.diagnoses)
         model = replace(self.model, facts=facts or self.model.facts, diagnoses=noted)
         if self.validation is None:
             return replace(self, model=model)
@@ -76,12 +75,8 @@ def train_and_validate(
     return Trained(replace(model, validation=found.summary), found, subtypes)
 
 
-def match_test_table(table: Table, cases: PastCases, plan: Plan, progress: Progress = SILENT) -> Match:
-    """A separate test table, read as the training cases were."""
-    target, patient, site = (
-        name if name and table.find(name) else None for name in (plan.target, plan.patient, plan.site)
-    )
-    return match_cases(table, cases, target or _target_of(table, cases), patient, site, progress, plan)
+def _noted(own: Diagnosis, analysts: Diagnosis) -> Diagnosis:
+    return replace(own, code=analysts.code, note=analysts.note, miss_cost=analysts.miss_cost)
 
 
 def check_model(

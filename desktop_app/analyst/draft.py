@@ -8,10 +8,11 @@ from PySide6.QtCore import QObject, Signal
 
 from core.files.project_file import Project, save_project
 from core.model import Model
+from core.tables.apply.preparing import NO_PLAN
 from core.tables.plan.choices import Plan
 from core.tables.table import Table
 from core.workflows.train import Trained
-from desktop_app.analyst.tasks import NO_PLAN, OpenedTable, Result, Source, recipe, trains_alike
+from desktop_app.analyst.tasks import OpenedTable, Result, Source, recipe, trains_alike
 
 _MOST_UNDONE = 200
 

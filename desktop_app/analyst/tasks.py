@@ -3,23 +3,15 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from core.errors import InputError
 from core.files.project_file import Project
 from core.progress import Progress
-from core.tables.apply.building import build_cases
-from core.tables.dictionary.own import import_dictionary
-from core.tables.loading import read_table
-from core.tables.plan.changes import reapply_plan
+from core.tables.apply.preparing import Overrides
 from core.tables.plan.choices import Plan
-from core.tables.plan.diagnoses import suggest_target
 from core.tables.plan.snapshots import Snapshot, snapshot
-from core.tables.plan.suggestion import suggest_plan
 from core.tables.table import Table
-from core.validation.schemes import DEFAULT_SCHEME
+from core.workflows.project import open_project, train_project
 from core.workflows.rewording import only_reworded, reworded
-from core.workflows.train import Trained, match_test_table, train_and_validate
-
-NO_PLAN = Plan(None, ())
+from core.workflows.train import Trained
 
 
 @dataclass(frozen=True)
@@ -79,26 +71,11 @@ def trains_alike(table: Table, before: Project, after: Project) -> bool:
 
 
 def open_source(source: Source, progress: Progress) -> OpenedTable:
-    project, planning = source.project, progress.part(0.8, 1)
-    table = read_table(source.path, project.options, progress.part(0, 0.8))
-    if project.plan != NO_PLAN:
-        again = reapply_plan(table, project.plan, project.last_table, planning)
-        return OpenedTable(source, table, again.plan, tuple(again.changes))
-    plan = suggest_plan(table, suggest_target(table), planning)
-    if source.dictionary:
-        plan = import_dictionary(source.dictionary, table, plan).plan
-    return OpenedTable(source, table, plan)
+    prepared = open_project(source.project, Overrides(dictionary=source.dictionary), progress)
+    return OpenedTable(source, prepared.table, prepared.plan, prepared.changes + prepared.problems)
 
 
 def train(table: Table, project: Project, progress: Progress) -> Result:
-    plan, tested, test, notes = project.plan, table, None, tuple[str, ...]()
-    scheme = project.scheme if plan.target else DEFAULT_SCHEME
-    cases = build_cases(table, plan, progress.part(0, 0.01))
-    if scheme.kind == "test-file":
-        if not scheme.test_file:
-            raise InputError("No test file is chosen. Choose one under Advanced, or use another scheme.")
-        tested = read_table(scheme.test_file, progress=progress.part(0.01, 0.015))
-        match = match_test_table(tested, cases, plan, progress.part(0.015, 0.02))
-        test, notes = match.cases, tuple(f"{tested.path.name}: {note}" for note in match.notes)
-    trained = train_and_validate(cases, project.training, scheme, progress.part(0.02, 0.99), test)
-    return Result(table, project, trained, snapshot(table, plan, progress.part(0.99, 1)), tested, notes)
+    built = train_project(table, project, progress.part(0, 0.99))
+    last = snapshot(table, project.plan, progress.part(0.99, 1))
+    return Result(table, project, built.trained, last, built.tested, built.notes)

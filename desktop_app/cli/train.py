@@ -1,56 +1,47 @@
-"""`nextdx train`: from a table to a validated model."""
+"""`nextdx train`: from a table, or a project, to a validated model."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
+from typing import Any, TypeVar
 
-from core.facts import Facts
+from core.files import project_file
 from core.files.model_file import SUFFIX, save
-from core.progress import Stage
+from core.files.project_file import Project, load_project
 from core.support.phrases import plural
-from core.tables.apply.preparing import prepare
-from core.tables.loading import read_table
-from core.training.settings import TrainingSettings
+from core.tables.apply.preparing import Overrides
 from core.validation.schemes import FIELDS, KINDS, Scheme
 from core.validation.sentences import describe_subtype
-from core.workflows.train import Trained, match_test_table, train_and_validate
+from core.workflows.project import open_unattended, train_project
+from core.workflows.train import Trained
 from desktop_app.cli.results import save_report, show_validation
 from desktop_app.cli.table_flags import add_data, add_groups, read_options
 from desktop_app.support.console import check_output, prepare_for_pdf, show, show_json, showing_progress, tell
 
-_READING = 0.09
+_Settings = TypeVar("_Settings", bound=Any)
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
     _add_arguments(parser)
     options = parser.parse_args(arguments)
-    scheme = _scheme(parser, options)
-    settings = TrainingSettings(options.seed, options.components, options.runs, not options.uncalibrated)
-    inputs = [options.data, options.dictionary, options.test_file]
+    project = _project(parser, options)
+    inputs = [
+        options.data,
+        options.dictionary,
+        *(Path(name) for name in (project.data, project.scheme.test_file) if name),
+    ]
     check_output(options.output, [SUFFIX], inputs, any_new=True)
     if options.report:
         check_output(options.report, [".pdf"], [*inputs, options.output])
         prepare_for_pdf()
+    given = Overrides(options.target, options.groups, options.dictionary, options.patient, options.site)
     with showing_progress() as progress:
-        reading = progress.part(0, _READING, Stage.READING)
-        prepared = prepare(
-            options.data,
-            options.target,
-            options.dictionary,
-            options.patient,
-            options.site,
-            reading.part(0, 0.8),
-            read_options(options),
-        )
-        tell(*prepared.notes)
-        test = None
-        if options.test_file:
-            table = read_table(options.test_file, progress=reading.part(0.8, 0.95))
-            match = match_test_table(table, prepared.cases, prepared.plan, reading.part(0.95, 1))
-            tell(*(f"{options.test_file.name}: {note}" for note in match.notes))
-            test = match.cases
-        trained = train_and_validate(prepared.cases, settings, scheme, progress.part(_READING, 1), test)
-    trained = trained.described(Facts(name=options.name))
+        prepared = open_unattended(project, given, progress)
+    tell(*prepared.notes)
+    with showing_progress() as progress:
+        built = train_project(prepared.table, replace(project, plan=prepared.plan), progress)
+    tell(*built.notes)
+    trained = built.trained
     model = trained.model
     save(model, options.output)
     kinds = plural(len(model.diagnoses), "group" if model.training.grouped else "diagnosis")
@@ -65,18 +56,19 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
 
 def _add_arguments(parser: ArgumentParser) -> None:
     add_data(parser)
-    add = parser.add_mutually_exclusive_group(required=True).add_argument
+    parser.epilog = f"DATA may be a {project_file.SUFFIX} file. Its settings then hold wherever no flag is given."
+    add = parser.add_mutually_exclusive_group().add_argument
     add("--target", metavar="COLUMN", help="the column that holds the diagnosis")
     add("--groups", action="store_true", help="there is no diagnosis: find groups of similar cases")
     add = parser.add_argument
     add("-o", "--output", type=Path, required=True, metavar="MODEL", help=f"the model to write, such as skin{SUFFIX}")
     add("--dictionary", type=Path, metavar="FILE", help="the questions' wording and rules; NextDx's or REDCap's")
     add_groups(parser)
-    add("--name", default="", help="the model's name, as clinicians will see it")
+    add("--name", help="the model's name, as clinicians will see it")
     add("--report", type=Path, metavar="FILE.pdf", help="also write the validation report")
     add("--json", action="store_true", help="print the whole validation as JSON")
     add = parser.add_argument_group("training").add_argument
-    add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same model (default: 0)")
+    add("--seed", type=int, metavar="N", help="the same seed gives the same model (default: 0)")
     add("--components", type=int, metavar="N", help="of each diagnosis, or the number of groups (default: chosen)")
     add("--runs", type=int, metavar="N", help="EM runs to pool (default: chosen)")
     add("--uncalibrated", action="store_true", help="use Bayes' rule as it stands, without evidence weights")
@@ -89,18 +81,40 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add("--test-file", type=Path, metavar="FILE", help="validate on this table")
 
 
-def _scheme(parser: ArgumentParser, options: Namespace) -> Scheme:
+def _project(parser: ArgumentParser, options: Namespace) -> Project:
+    """A saved project, or a new one for a table, with the flags' settings in place of its own."""
+    saved = options.data.suffix.lower() == project_file.SUFFIX
+    if not (saved or options.target or options.groups):
+        parser.error("a table needs --target COLUMN, or --groups")
+    project = load_project(options.data) if saved else Project(str(options.data))
+    training = {name: getattr(options, name) for name in ("seed", "components", "runs")}
+    reading = read_options(options)
+    return replace(
+        project,
+        options=_with(project.options, {name: value for name, value in vars(reading).items() if value}),
+        training=_with(project.training, training | {"calibrate": False if options.uncalibrated else None}),
+        scheme=_scheme(parser, options, project),
+        facts=_with(project.facts, {"name": options.name}),
+    )
+
+
+def _with(settings: _Settings, flags: dict[str, Any]) -> _Settings:
+    return replace(settings, **{name: value for name, value in flags.items() if value is not None})
+
+
+def _scheme(parser: ArgumentParser, options: Namespace, project: Project) -> Scheme:
     """A scheme's own flag is enough to choose it, and no flag is silently ignored."""
     names = [field.name for field in fields(Scheme) if field.name != "kind"]
     given = {name: value for name in names if (value := getattr(options, name)) is not None}
-    if options.groups and (given or options.scheme or options.report):
-        parser.error("groups have no right answer, so --groups takes no validation flags and no --report")
+    groups = options.groups or not (options.target or project.plan.target)
+    if groups and (given or options.scheme or options.report):
+        parser.error("groups have no right answer, so they take no validation flags and no --report")
     kinds = [kind for kind in KINDS if options.scheme in (None, kind) and set(given) <= set(FIELDS[kind])]
     if not kinds:
         flags = [f"--scheme {options.scheme}"] * bool(options.scheme) + [f"--{n.replace('_', '-')}" for n in given]
         parser.error(f"{' and '.join(flags)} do not go together")
-    given["test_file"] = str(options.test_file or "")
-    return Scheme(kinds[0], **given)
+    kind = project.scheme.kind if project.scheme.kind in kinds else kinds[0]
+    return _with(project.scheme, given | {"kind": kind, "test_file": options.test_file and str(options.test_file)})
 
 
 def _show_groups(trained: Trained, as_json: bool) -> None:

@@ -3,11 +3,9 @@
 import json
 import os
 import sys
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from unicodedata import combining, east_asian_width
 
 from core.errors import FileError
 from core.progress import Cancelled, Progress, Update
@@ -15,7 +13,7 @@ from core.support.storage import replacing
 
 # A label from a file must not be able to steer the terminal.
 _CONTROLS = dict.fromkeys([*range(10), *range(11, 32), *range(127, 160)], " ")
-_STATUS_WIDTH = 60
+_BAR = "{percentage:3.0f}% {bar:20} {desc}"
 _QUIET_SECONDS = 1
 
 
@@ -36,36 +34,27 @@ def show_json(result: object) -> None:
 def tell(*remarks: str) -> None:
     for remark in remarks:
         with suppress(OSError):  # nobody listening is no reason to lose the work
-            print(_erasure() + remark.translate(_CONTROLS), file=sys.stderr, flush=True)
+            print(remark.translate(_CONTROLS), file=sys.stderr, flush=True)
 
 
 def columns(rows: Iterable[Sequence[str]]) -> list[str]:
-    rows = list(rows)
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-    padded = ([cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)] for row in rows)
-    return [f"  {'  '.join(cells)}".rstrip() for cells in padded]
+    from tabulate import tabulate
+
+    return [f"  {line}" for line in tabulate(rows, tablefmt="plain", disable_numparse=True).splitlines()]
 
 
 @contextmanager
 def showing_progress() -> Iterator[Progress]:
-    """One line that updates on a terminal; in a log, a line for each tenth of the work. Quick work shows none."""
-    live, last, quiet_until = sys.stderr.isatty(), -1, time.monotonic() + _QUIET_SECONDS
+    """A bar on a terminal. Quick work shows none, and neither does a log."""
+    from tqdm import tqdm
 
-    def listen(update: Update) -> None:
-        nonlocal last
-        notch = int(update.fraction * (100 if live else 10))
-        if notch > last and time.monotonic() >= quiet_until:
-            last, status = notch, f"{update.fraction:4.0%}  {update.caption}"
-            if live:
-                print(f"\r{status:{_STATUS_WIDTH}.{_STATUS_WIDTH}}", end="", file=sys.stderr, flush=True)
-            else:
-                tell(status)
+    with tqdm(total=1, bar_format=_BAR, delay=_QUIET_SECONDS, miniters=0, leave=False, disable=None) as bar:
 
-    try:
+        def listen(update: Update) -> None:
+            bar.set_description_str(update.caption, refresh=False)
+            bar.update(update.fraction - bar.n)
+
         yield Progress(listen)
-    finally:
-        if live:
-            print(_erasure(), end="", file=sys.stderr, flush=True)
 
 
 def check_output(path: Path, suffixes: Sequence[str], inputs: Iterable[Path | None], any_new: bool = False) -> None:
@@ -88,16 +77,7 @@ def prepare_for_pdf() -> None:
     require_qt_libraries()
 
 
-def _erasure() -> str:
-    """Wipes the line of progress off a terminal."""
-    return f"\r{'':{_STATUS_WIDTH}}\r" if sys.stderr.isatty() else ""
-
-
 def _same_file(path: Path, other: Path) -> bool:
     with suppress(OSError):
         return path.resolve() == other.resolve() or path.samefile(other)
     return False
-
-
-def _width(text: str) -> int:
-    return sum(0 if combining(letter) else 1 + (east_asian_width(letter) in "WF") for letter in text)

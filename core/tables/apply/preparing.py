@@ -1,4 +1,4 @@
-"""From a file to cases in one call, with the defaults that the wizard shows."""
+"""From a table to its plan, in the one way that the wizard, the commands and the API share."""
 
 from dataclasses import dataclass
 from os import PathLike
@@ -8,23 +8,70 @@ from core.progress import SILENT, Progress
 from core.tables.apply.building import build_cases
 from core.tables.dictionary.own import import_dictionary
 from core.tables.loading import read_table
+from core.tables.plan.changes import reapply_plan
 from core.tables.plan.choices import Plan
+from core.tables.plan.diagnoses import suggest_target
+from core.tables.plan.snapshots import Snapshot
 from core.tables.plan.suggestion import set_roles, suggest_plan
 from core.tables.plan.tallies import plan_notes
-from core.tables.table import AUTOMATIC, ReadOptions, Table
+from core.tables.table import Table
+
+NO_PLAN = Plan(None, ())
+
+
+@dataclass(frozen=True)
+class Overrides:
+    """What flags or arguments say. The rest stays as it was planned before, or is suggested."""
+
+    target: str | None = None
+    groups: bool = False
+    """There is no diagnosis column."""
+    dictionary: str | PathLike[str] | None = None
+    patient: str | None = None
+    site: str | None = None
+
+
+NO_OVERRIDES = Overrides()
 
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
     table: Table
     plan: Plan
-    cases: PastCases
+    changes: tuple[str, ...] = ()
+    """How the table differs from the one that the plan was made for."""
     problems: tuple[str, ...] = ()
     """What the dictionary asked for and did not get."""
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return plan_notes(self.table, self.plan) + self.problems
+        return self.changes + plan_notes(self.table, self.plan) + self.problems
+
+    @property
+    def cases(self) -> PastCases:
+        return build_cases(self.table, self.plan)
+
+
+def plan_table(
+    table: Table, given: Overrides, earlier: Plan = NO_PLAN, last: Snapshot | None = None, progress: Progress = SILENT
+) -> Prepared:
+    """`earlier` is a project's plan, and `last` the table that it was last trained on."""
+    planning, changes, problems = progress.part(0, 0.9), tuple[str, ...](), tuple[str, ...]()
+    if earlier == NO_PLAN:
+        plan = suggest_plan(table, None if given.groups else given.target or suggest_target(table), planning)
+    else:
+        again = reapply_plan(table, earlier, last, planning)
+        plan, changes = again.plan, again.changes
+    if given.dictionary is not None:
+        imported = import_dictionary(given.dictionary, table, plan)
+        plan, problems = imported.plan, imported.problems
+    target = None if given.groups else given.target or plan.target
+    taken = {table.column(name).name for name in (target, given.patient, given.site) if name}
+    patient, site = (None if name in taken else name for name in (plan.patient, plan.site))
+    roles = target, given.patient or patient, given.site or site
+    if roles != (plan.target, plan.patient, plan.site):
+        plan = set_roles(table, plan, *roles, progress.part(0.9, 1))
+    return Prepared(table, plan, changes, problems)
 
 
 def prepare(
@@ -34,18 +81,11 @@ def prepare(
     patient: str | None = None,
     site: str | None = None,
     progress: Progress = SILENT,
-    options: ReadOptions = AUTOMATIC,
 ) -> Prepared:
-    table = read_table(path, options, progress.part(0, 0.8))
-    plan = suggest_plan(table, target, progress.part(0.8, 0.95))
-    problems: tuple[str, ...] = ()
-    if dictionary is not None:
-        imported = import_dictionary(dictionary, table, plan)
-        plan, problems = imported.plan, imported.problems
-    if patient or site:
-        suggested = None if site and table.column(site).name == plan.patient else plan.patient
-        plan = set_roles(table, plan, plan.target, patient or suggested, site or plan.site, progress.part(0.95, 0.97))
-    return Prepared(table, plan, build_cases(table, plan, progress.part(0.97, 1)), problems)
+    table = read_table(path, progress=progress.part(0, 0.8))
+    return plan_table(
+        table, Overrides(target, target is None, dictionary, patient, site), progress=progress.part(0.8, 1)
+    )
 
 
 def read_cases(

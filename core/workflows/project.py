@@ -1,0 +1,70 @@
+"""From a project to a model: the one way that `core.train`, `nextdx train` and the wizard share."""
+
+from dataclasses import dataclass
+
+from core.cases import PastCases
+from core.errors import InputError, TableError
+from core.files.project_file import Project
+from core.progress import SILENT, Progress
+from core.tables.apply.building import build_cases
+from core.tables.apply.matching import find_target, match_cases
+from core.tables.apply.preparing import NO_OVERRIDES, NO_PLAN, Overrides, Prepared, plan_table
+from core.tables.loading import read_table
+from core.tables.table import Table
+from core.training.fit import fit
+from core.workflows.train import Trained, train_and_validate
+
+
+@dataclass(frozen=True, eq=False)
+class Built:
+    trained: Trained
+    tested: Table
+    """The table that the validation's row numbers refer to."""
+    notes: tuple[str, ...] = ()
+    """How a separate test table was matched."""
+
+
+def open_project(project: Project, given: Overrides = NO_OVERRIDES, progress: Progress = SILENT) -> Prepared:
+    """Reads the project's table, and fits its plan to it."""
+    table = read_table(project.data, project.options, progress.part(0, 0.8))
+    return plan_table(table, given, project.plan, project.last_table, progress.part(0.8, 1))
+
+
+def open_unattended(project: Project, given: Overrides = NO_OVERRIDES, progress: Progress = SILENT) -> Prepared:
+    """Stops where the wizard would make a guess for the analyst to check."""
+    prepared = open_project(project, given, progress)
+    table, plan = prepared.table, project.plan
+    overridden = (given.target or given.groups, given.patient, given.site)
+    for name, replaced in zip((plan.target, plan.patient, plan.site), overridden, strict=True):
+        if name and not replaced:
+            table.column(name)
+    if plan != NO_PLAN and not any(table.find(question.column) for question in plan.used):
+        raise TableError(f"{table.path.name} has none of the project's questions. Check that it is the right table.")
+    return prepared
+
+
+def train_project(table: Table, project: Project, progress: Progress = SILENT, validate: bool = True) -> Built:
+    """The project's plan must be the one that opening it gave for this table, or an edit of that."""
+    cases, training = build_cases(table, project.plan, progress.part(0, 0.01)), progress.part(0.02, 1)
+    tested, test, notes = table, None, tuple[str, ...]()
+    if validate and project.plan.target and project.scheme.kind == "test-file":
+        tested, test, notes = _read_test_file(project, cases, progress.part(0.01, 0.02))
+    if validate:
+        trained = train_and_validate(cases, project.training, project.scheme, training, test)
+    else:
+        trained = Trained(fit(cases, project.training, training), None, ())
+    return Built(trained.described(project.facts, project.diagnoses, project.threshold), tested, notes)
+
+
+def _read_test_file(project: Project, cases: PastCases, progress: Progress) -> tuple[Table, PastCases, tuple[str, ...]]:
+    """With the training table's options and plan."""
+    if not project.scheme.test_file:
+        raise InputError("No test file is chosen. Choose one, or use another validation scheme.")
+    table, plan = read_table(project.scheme.test_file, project.options, progress.part(0, 0.7)), project.plan
+    target, patient, site = (
+        name if name and table.find(name) else None for name in (plan.target, plan.patient, plan.site)
+    )
+    if not (target := target or find_target(table, cases)):
+        raise TableError(f'{table.path.name} has no diagnoses. Add a column "{plan.target}", as in the training table.')
+    match = match_cases(table, cases, target, patient, site, progress.part(0.7, 1), plan)
+    return table, match.cases, tuple(f"{table.path.name}: {note}" for note in match.notes)
