@@ -7,11 +7,12 @@ from core.errors import InputError, TableError
 from core.files.project_file import Project
 from core.progress import SILENT, Progress
 from core.tables.apply.building import build_cases
-from core.tables.apply.matching import find_target, match_cases
+from core.tables.apply.matching import match_cases
 from core.tables.apply.preparing import NO_OVERRIDES, NO_PLAN, Overrides, Prepared, plan_table
 from core.tables.loading import read_table
 from core.tables.table import Table
 from core.training.fit import fit
+from core.workflows.evaluate import target_of
 from core.workflows.train import Trained, train_and_validate
 
 
@@ -64,7 +65,5 @@ def _read_test_file(project: Project, cases: PastCases, progress: Progress) -> t
     target, patient, site = (
         name if name and table.find(name) else None for name in (plan.target, plan.patient, plan.site)
     )
-    if not (target := target or find_target(table, cases)):
-        raise TableError(f'{table.path.name} has no diagnoses. Add a column "{plan.target}", as in the training table.')
-    match = match_cases(table, cases, target, patient, site, progress.part(0.7, 1), plan)
+    match = match_cases(table, cases, target or target_of(table, cases), patient, site, progress.part(0.7, 1), plan)
     return table, match.cases, tuple(f"{table.path.name}: {note}" for note in match.notes)

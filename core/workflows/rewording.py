@@ -11,8 +11,6 @@ from core.tables.columns.values import column_values
 from core.tables.plan.choices import Plan
 from core.tables.table import Table
 from core.training.subtypes import Subtype
-from core.validation.cautions import cautions
-from core.validation.result import Validation
 from core.workflows.train import Trained
 
 _Changes = list[tuple[Question, Question]]
@@ -43,10 +41,8 @@ def reworded(trained: Trained, plan: Plan) -> Trained | None:
     subtypes = _reworded_subtypes(trained.subtypes, changes)
     if subtypes is None:
         return None
-    validation = trained.validation and _reworded_validation(trained.validation, changes)
     questionnaire = Questionnaire(tuple(new for _, new in changes))
-    model = replace(trained.model, questionnaire=questionnaire, validation=validation.summary if validation else None)
-    return Trained(model, validation, subtypes)
+    return replace(trained, model=replace(trained.model, questionnaire=questionnaire), subtypes=subtypes)
 
 
 def _worded_like(question: Question, other: Question) -> Question:
@@ -79,13 +75,3 @@ def _reworded_subtypes(subtypes: tuple[Subtype, ...], changes: _Changes) -> tupl
             answers.append(replace(answer, question=wording, answer=label))
         found.append(replace(subtype, answers=tuple(answers)))
     return tuple(found)
-
-
-def _reworded_validation(validation: Validation, changes: _Changes) -> Validation:
-    """Only the caution about answers that occur once quotes a label."""
-    labels = {(old.id, was): now for old, new in changes for was, now in zip(old.labels, new.labels, strict=True)}
-    summary, before = validation.summary, validation.profile
-    after = replace(before, lone_answers=tuple((name, labels[name, label]) for name, label in before.lone_answers))
-    updated = dict(zip(*(cautions(summary, each, each.diagnoses) for each in (before, after)), strict=True))
-    warnings = tuple(updated.get(warning, warning) for warning in summary.warnings)
-    return replace(validation, summary=replace(summary, warnings=warnings), profile=after)

@@ -5,6 +5,9 @@ from typing import Any
 
 import msgspec
 
+from core.files.migrations.plan import upgrade_plan
+from core.files.migrations.summary import upgrade_summary
+
 Json = dict[str, Any]
 
 FORMAT_VERSION = 2
@@ -23,11 +26,20 @@ def upgraded(text: bytes | memoryview, kind: str) -> bytes:
 
 def _model(description: Json) -> None:
     description["training"]["first_format"] = 1
+    if description["validation"] is not None:
+        upgrade_summary(description["validation"])
+
+
+def _project(document: Json) -> None:
+    project = document["project"]
+    upgrade_plan(project["plan"])
+    if project["last_validation"] is not None:
+        upgrade_summary(project["last_validation"])
 
 
 # Each step changes plain JSON in place, and so stays true whatever becomes of the classes.
 _STEPS: dict[str, tuple[Callable[[Json], None], ...]] = {
     "NextDx model": (_model,),
-    "NextDx project": (),
+    "NextDx project": (_project,),
     "NextDx case": (),
 }

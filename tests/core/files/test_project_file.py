@@ -1,6 +1,8 @@
 import json
 import shutil
-from contextlib import suppress
+from dataclasses import replace
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 
 import pytest
@@ -15,10 +17,10 @@ from core.tables.dictionary.conditions import format_condition
 from core.tables.loading import read_table
 from core.tables.plan.changes import reapply_plan
 from core.tables.plan.snapshots import snapshot
-from core.tables.plan.tallies import plan_notes
 from core.tables.table import ReadOptions
 from core.training.settings import TrainingSettings
 from core.validation.schemes import Scheme
+from core.workflows.project import open_project
 from tests.core.tables.samples import clinic, planned, write
 
 FIXTURE = Path(__file__).parents[2] / "fixtures/format-1/project.nextdx-project"
@@ -90,9 +92,37 @@ def test_any_changed_project_opens_or_is_refused(table, edits):
     for place, value in edits:
         node, key = places[place % len(places)]
         node[key] = value
-    with suppress(InputError):
-        project = load_project(write(table.path.parent, json.dumps(document), "any.nextdx-project"))
-        read_table(table.path, project.options)
-        plan = reapply_plan(table, project.plan, project.last_table).plan
-        plan_notes(table, plan)
-        assert 0 < len(build_cases(table, plan)) <= len(table)
+    path = write(table.path.parent, json.dumps(document), "any.nextdx-project")
+    try:
+        project = load_project(path)
+    except FileError as error:
+        assert str(path) in str(error)
+        return
+    save_project(project, path)
+    assert load_project(path) == project
+    try:
+        prepared = open_project(replace(project, data=str(table.path)))
+        cases, notes = prepared.cases, prepared.notes
+    except InputError:
+        return
+    assert 0 < len(cases) <= len(table)
+    assert all(table.find(question.column) for question in cases.questionnaire)
+    assert all(notes)
+
+
+@pytest.mark.parametrize(
+    ("keys", "value"),
+    [
+        (("data",), "a\0b"),
+        (("threshold",), 1.5),
+        (("training", "seed"), -1),
+        (("scheme", "folds"), 1),
+        (("diagnoses", 0, "miss_cost"), 0),
+        (("plan", "entries"), None),
+    ],
+)
+def test_an_impossible_setting_is_refused(tmp_path, keys, value):
+    document = json.loads(FIXTURE.read_bytes())
+    reduce(getitem, keys[:-1], document["project"])[keys[-1]] = value
+    with pytest.raises(FileError, match="damaged"):
+        load_project(write(tmp_path, json.dumps(document), "a.nextdx-project"))

@@ -41,8 +41,6 @@ def test_rewording_gives_what_training_again_would(table, target):
     assert quick.model.questions == again.model.questions != first.model.questions
     assert quick.subtypes == again.subtypes != first.subtypes
     assert quick.model.validation == again.model.validation
-    if target:
-        assert "Unusual" in quick.model.validation.warnings[-1]
 
 
 def test_whatever_may_change_a_number_is_more_than_rewording(table):

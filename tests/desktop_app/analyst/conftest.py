@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from core.progress import Stage
-from desktop_app.analyst import tasks
+from core.workflows import project
 from desktop_app.analyst.wizard.window import WizardWindow
 from tests.desktop_app.analyst.analyst import Analyst, Replies, ward_rows, write_rows
 
@@ -59,4 +59,4 @@ def endless_training(monkeypatch):
             progress.part(0, 1, Stage.TRAINING).report(0.5, loss=0.75)
             time.sleep(0.02)
 
-    monkeypatch.setattr(tasks, "train_and_validate", train)
+    monkeypatch.setattr(project, "train_and_validate", train)

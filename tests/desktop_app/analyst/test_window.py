@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
 
 import core
 from core.files.model_file import fingerprint
+from core.workflows import project as workflow
 from core.workflows.train import train_and_validate
-from desktop_app.analyst import tasks
 from desktop_app.analyst.parts.activity import time_left
 from desktop_app.analyst.wizard.window import WizardWindow
 from resources.examples import EXAMPLES
@@ -195,7 +195,7 @@ def test_training_shows_its_curve_and_can_be_cancelled(start, ward, endless_trai
     analyst.click(window.activity.cancel)
     analyst.qtbot.waitUntil(lambda: not job_threads())
     assert "stopped" in analyst.notice[1] and window.draft.trained is None and window.next.text() == "Train"
-    monkeypatch.setattr(tasks, "train_and_validate", train_and_validate)
+    monkeypatch.setattr(workflow, "train_and_validate", train_and_validate)
     assert set(analyst.train().model.diagnosis_names) == set(DIAGNOSES)
 
 
@@ -248,7 +248,7 @@ def test_an_unexpected_failure_frees_the_window(start, ward, monkeypatch):
     def fail(*_):
         raise MemoryError
 
-    monkeypatch.setattr(tasks, "train_and_validate", fail)
+    monkeypatch.setattr(workflow, "train_and_validate", fail)
     analyst = start(ward)
     analyst.go(analyst.window.train)
     with analyst.qtbot.captureExceptions() as caught:

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ import pytest
 from pypdf import PdfReader
 
 import core
-from desktop_app.cli import train
+from core.workflows import project
 from desktop_app.cli.main import main
 from desktop_app.support import console
 
@@ -67,15 +68,13 @@ def process(*arguments, **options):
     return subprocess.Popen([sys.executable, *map(str, arguments)], env=environment, **streams)
 
 
-def test_train_validates_saves_and_reports(nextdx, tmp_path, monkeypatch):
-    monkeypatch.setattr(console, "_QUIET_SECONDS", 0)
+def test_train_validates_saves_and_reports(nextdx, tmp_path):
     model, report = tmp_path / "a.nextdx", tmp_path / "a.pdf"
     status, out, err = nextdx("train", "cases.csv", "--target", "diagnosis", "-o", model, "--report", report)
     assert status == 0
     assert out.startswith("Right ")
     assert out.split()[:5] == PdfReader(report).pages[0].extract_text().splitlines()[2].split()[:5]
-    assert "Validating" in err
-    assert "Validating" not in out
+    assert "patient_id" in err
     assert model.read_bytes() == Path("m.nextdx").read_bytes()
     assert core.load(model).validation.cases == 150
     assert b"P00001" not in model.read_bytes()
@@ -187,8 +186,7 @@ def test_evaluate_notices_the_training_table(nextdx):
     ],
 )
 def test_a_mistake_gives_one_message_before_any_training_and_changes_no_file(nextdx, monkeypatch, command, message):
-    monkeypatch.setattr(train, "train_and_validate", None)
-    monkeypatch.setattr(console, "_QUIET_SECONDS", 600)
+    monkeypatch.setattr(project, "train_and_validate", None)
     before = {path: path.read_bytes() for path in Path().iterdir()}
     status, out, err = nextdx(*command.split())
     assert status
@@ -203,6 +201,21 @@ def test_a_file_opens_the_app_and_the_version_does_not(nextdx, monkeypatch):
     assert (nextdx()[0], nextdx("m.nextdx")[0]) == (0, 0)
     assert nextdx("--version")[1].startswith("NextDx ")
     assert opened == [None, Path("m.nextdx")]
+
+
+def test_progress_is_a_bar_on_a_terminal_and_stays_out_of_logs(monkeypatch, capsys):
+    monkeypatch.setattr(console, "_QUIET_SECONDS", 0)
+    for terminal in (False, True):
+        monkeypatch.setattr(sys.stderr, "isatty", lambda terminal=terminal: terminal)
+        with console.showing_progress() as progress:
+            time.sleep(0.11)
+            progress.fold(1, 4).report(1)
+        out, err = capsys.readouterr()
+        assert (out, bool(err), "50%" in err, "Validating: fold 2 of 4" in err) == ("", terminal, terminal, terminal)
+
+
+def test_columns_line_up_under_wide_letters_and_keep_numbers_as_typed():
+    assert console.columns([("咳嗽", "007"), ("Flu", "1e3")]) == ["  咳嗽  007", "  Flu   1e3"]
 
 
 def test_a_label_cannot_steer_the_terminal(capsys):
