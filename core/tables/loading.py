@@ -1,6 +1,5 @@
 """The one reader behind the wizard, the commands and `core.train`."""
 
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -8,9 +7,7 @@ from core.errors import FileError, TableError
 from core.limits import MOST_TABLE_BYTES
 from core.progress import SILENT, Progress, Stage
 from core.tables.formats.delimited import read_delimited
-from core.tables.formats.lines import with_short_rows_settled
 from core.tables.formats.thousands import without_thousands_marks
-from core.tables.shapes.header import without_remarks
 from core.tables.table import AUTOMATIC, ReadOptions, Table
 
 _PROGRAMS = {".sav": "SPSS", ".zsav": "SPSS", ".dta": "Stata", ".sas7bdat": "SAS"}
@@ -20,27 +17,24 @@ _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 def read_table(path: str | PathLike[str], options: ReadOptions = AUTOMATIC, progress: Progress = SILENT) -> Table:
     progress = progress.part(0, 1, Stage.READING)
-    table = read_cells(Path(path), options, progress.part(0, 0.97), MOST_TABLE_BYTES)
-    if table.options.header_row:
-        table = with_short_rows_settled(without_remarks(table))
-    table = without_thousands_marks(table, options.decimal, progress.part(0.97, 1))
-    return replace(table, options=replace(table.options, decimal=options.decimal))
+    table = read_cells(Path(path), options, progress.part(0, 0.97), MOST_TABLE_BYTES, as_written=False)
+    return without_thousands_marks(table, progress.part(0.97, 1))
 
 
-def read_cells(path: Path, options: ReadOptions, progress: Progress, most_bytes: int) -> Table:
+def read_cells(path: Path, options: ReadOptions, progress: Progress, most_bytes: int, as_written: bool = True) -> Table:
     """Everything under the header, as it is written."""
     progress.report(0)
     try:
         if path.stat().st_size > most_bytes:
             raise TableError(f"{path.name} is larger than the limit of {most_bytes >> 20:,} MB. Use a smaller file.")
-        return _read(path, options, progress)
+        return _read(path, options, progress, as_written)
     except OSError as error:
         raise FileError(
             f"{path} could not be opened: {error.strerror or error}. Check the name and the folder."
         ) from error
 
 
-def _read(path: Path, options: ReadOptions, progress: Progress) -> Table:
+def _read(path: Path, options: ReadOptions, progress: Progress, as_written: bool) -> Table:
     if program := _PROGRAMS.get(path.suffix.lower()):
         from core.tables.formats.labelled_files import read_labelled
 
@@ -53,5 +47,5 @@ def _read(path: Path, options: ReadOptions, progress: Progress) -> Table:
     if is_workbook:
         from core.tables.formats.workbooks import read_workbook
 
-        return read_workbook(path, options, progress)
-    return read_delimited(path, options, progress)
+        return read_workbook(path, options, progress, as_written)
+    return read_delimited(path, options, progress, as_written)

@@ -77,49 +77,18 @@ class Column:
         index = self.index[kept]
         occurs = np.bincount(index, minlength=len(self.texts)) > 0
         texts = tuple(text for text, stays in zip(self.texts, occurs.tolist(), strict=True) if stays)
-        return replace(self, texts=texts, index=narrow(np.cumsum(occurs) - occurs, len(texts))[index])
+        return replace(self, texts=texts, index=(np.cumsum(occurs) - occurs).astype(index_type(len(texts)))[index])
 
     def respelled(self, texts: Iterable[str]) -> "Column":
         """With a new text for each of `self.texts`; those that become equal are merged."""
-        builder = ColumnBuilder()
-        builder.add(texts, self.index)
-        merged = builder.build()
-        return replace(self, texts=merged.texts, index=merged.index)
+        merged: dict[str, int] = {}
+        places = [merged.setdefault(text, len(merged)) for text in texts]
+        return replace(self, texts=tuple(merged), index=np.array(places, index_type(len(merged)))[self.index])
 
 
-class ColumnBuilder:
-    """Gathers a column from batches of rows."""
-
-    def __init__(self) -> None:
-        self._places: dict[str, int] = {}
-        self._batches: list[Ints] = []
-        self._waiting: list[tuple[list[str], Ints]] = []
-
-    def add(self, texts: Iterable[str], index: Ints) -> None:
-        texts = list(texts)
-        # Where nothing repeats, looking texts up saves nothing and doubles the memory, so it is left until last.
-        self._waiting.append((texts, narrow(index, len(texts))))
-        if len(texts) < 0.99 * len(index):
-            self._merge()
-
-    def _merge(self) -> None:
-        known = self._places
-        for texts, index in self._waiting:
-            places = [known.setdefault(text.strip(), len(known)) for text in texts]
-            self._batches.append(narrow(places, len(known)).take(index))
-        self._waiting = []
-
-    def build(self, name: str = "") -> Column:
-        """Empties the builder, so that a large table is never held twice."""
-        self._merge()
-        index = np.concatenate(self._batches) if self._batches else np.zeros(0, dtype=np.uint8)
-        column = Column(name, tuple(self._places), index)
-        self._places, self._batches = {}, []
-        return column
-
-
-def narrow(places: Sequence[int] | Ints, count: int) -> Ints:
-    return np.asarray(places, dtype=np.uint8 if count <= 1 << 8 else np.uint16 if count <= 1 << 16 else np.int32)
+def index_type(texts: int) -> str:
+    """The narrowest integer for places among so many texts, as both `array` and numpy name it."""
+    return "B" if texts <= 1 << 8 else "H" if texts <= 1 << 16 else "i"
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,8 +102,6 @@ class Table:
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     """What the reader skipped or had to decide."""
-    short_rows: tuple[int, ...] = ()
-    """The numbers of a text file's rows that have fewer cells than its header."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -156,6 +123,11 @@ class Table:
 
     def cells(self, places: Sequence[int] | Ints) -> list[list[str]]:
         return [list(row) for row in zip(*(column.cells(places) for column in self.columns), strict=True)]
+
+    def take(self, kept: Flags) -> "Table":
+        if kept.all():
+            return self
+        return replace(self, columns=tuple(column.take(kept) for column in self.columns), rows=self.rows[kept])
 
     def places_of(self, rows: Sequence[int] | Ints) -> Ints:
         return np.searchsorted(self.rows, np.asarray(rows, dtype=int))

@@ -9,9 +9,8 @@ import pyreadstat
 
 from core.errors import TableError
 from core.progress import Progress
-from core.tables.formats.typed_cells import add_cells, cell_text
-from core.tables.shapes.header import check_size
-from core.tables.table import Column, ColumnBuilder, ReadOptions, Table
+from core.tables.shapes.gathering import ColumnBuilder, cell_text, check_size, plain_cells
+from core.tables.table import Column, ReadOptions, Table
 
 _READERS: dict[str, Any] = {"SPSS": pyreadstat.read_sav, "Stata": pyreadstat.read_dta, "SAS": pyreadstat.read_sas7bdat}
 _BATCH_CELLS = 1 << 20
@@ -38,7 +37,7 @@ def read_labelled(path: Path, program: str, options: ReadOptions, progress: Prog
             progress.report(rows / expected if expected else 0)
             batch, found = read(row_offset=rows, row_limit=size)
             for name, builder in zip(names, builders, strict=True):
-                add_cells(builder, batch[name])
+                builder.add(plain_cells(batch[name]))
                 missing[name].update(map(cell_text, found.missing_user_values.get(name, ())))
             rows += len(batch[names[0]])
             check_size(path, rows, len(names))
@@ -58,7 +57,9 @@ def read_labelled(path: Path, program: str, options: ReadOptions, progress: Prog
     )
     labelled = catalog and any(column.value_labels for column in columns)
     notes = (f"Value labels were taken from {catalog.name}.",) if catalog and labelled else ()
-    return Table(path, columns, np.arange(rows) + 1, ReadOptions(encoding=options.encoding), notes=notes)
+    return Table(
+        path, columns, np.arange(rows) + 1, ReadOptions(encoding=options.encoding, decimal=options.decimal), notes=notes
+    )
 
 
 def _catalog(path: Path) -> Path | None:

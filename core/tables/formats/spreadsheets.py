@@ -2,11 +2,10 @@
 
 import csv
 import re
-import zipfile
 from collections.abc import Iterable, Sequence
-from html import escape
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from core.errors import FileError
 from core.support.storage import replacing
@@ -15,36 +14,8 @@ Rows = Iterable[Sequence[str | int | float]]
 
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+@-])")
 _PLAIN_NUMBER = re.compile(r"-\d+(?:\.\d+)?")
-_NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _MOST_SHEET_ROWS = 1 << 20
-_SCHEMAS = "http://schemas.openxmlformats.org"
-_MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
-_RELATION = f"{_SCHEMAS}/officeDocument/2006/relationships"
-_TYPE = "application/vnd.openxmlformats-"
-_LINK = (
-    f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">'
-    f'<Relationship Id="r1" Type="{_RELATION}/{{}}" Target="{{}}"/></Relationships>'
-)
-_PARTS = {
-    "[Content_Types].xml": (
-        f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
-        f'<Default Extension="rels" ContentType="{_TYPE}package.relationships+xml"/>'
-        f'<Override PartName="/xl/workbook.xml" ContentType="{_TYPE}officedocument.spreadsheetml.sheet.main+xml"/>'
-        f'<Override PartName="/xl/worksheets/sheet1.xml" '
-        f'ContentType="{_TYPE}officedocument.spreadsheetml.worksheet+xml"/></Types>'
-    ),
-    "_rels/.rels": _LINK.format("officeDocument", "xl/workbook.xml"),
-    "xl/_rels/workbook.xml.rels": _LINK.format("worksheet", "worksheets/sheet1.xml"),
-    "xl/workbook.xml": (
-        f'<workbook {_MAIN} xmlns:r="{_RELATION}"><sheets><sheet name="NextDx" sheetId="1" r:id="r1"/></sheets>'
-        "</workbook>"
-    ),
-}
-_SHEET_START = (
-    f'<worksheet {_MAIN}><sheetViews><sheetView workbookViewId="0">'
-    '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
-    '<sheetFormatPr defaultColWidth="22" defaultRowHeight="15"/><sheetData>'
-)
+_COLUMN_WIDTH = 22
 
 
 def write_spreadsheet(path: str | PathLike[str], rows: Rows, private: bool = False) -> None:
@@ -70,20 +41,20 @@ def _defused(text: str) -> str:
 
 
 def _write_workbook(draft: Path, rows: Rows, path: Path) -> None:
-    with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in _PARTS.items():
-            archive.writestr(name, content)
-        with archive.open("xl/worksheets/sheet1.xml", "w") as sheet:
-            sheet.write(_SHEET_START.encode())
-            for number, row in enumerate(rows, 1):
-                if number > _MOST_SHEET_ROWS:
-                    raise FileError(f"{path}: a workbook holds at most {_MOST_SHEET_ROWS:,} rows. Save it as CSV.")
-                sheet.write(f'<row r="{number}">{"".join(map(_cell_xml, row))}</row>'.encode())
-            sheet.write(b"</sheetData></worksheet>")
+    import xlsxwriter
 
-
-def _cell_xml(cell: str | int | float) -> str:
-    if not isinstance(cell, str):
-        return f"<c><v>{cell}</v></c>"
-    text = _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", escape(cell, quote=False))
-    return f'<c t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>' if cell else "<c/>"
+    # XlsxWriter keeps the rows in files of its own until it is closed. They stay beside the draft, and go with it.
+    with TemporaryDirectory(prefix=draft.stem, dir=draft.parent) as folder:
+        settings = {"constant_memory": True, "tmpdir": folder, "strings_to_formulas": False, "strings_to_urls": False}
+        try:
+            with xlsxwriter.Workbook(draft, settings) as book:
+                sheet = book.add_worksheet("NextDx")
+                sheet.freeze_panes(1, 0)
+                sheet.set_column(0, sheet.xls_colmax - 1, _COLUMN_WIDTH)
+                for place, row in enumerate(rows):
+                    if place == _MOST_SHEET_ROWS:
+                        raise FileError(f"{path}: a workbook holds at most {place:,} rows. Save it as CSV.")
+                    for at, cell in enumerate(row):
+                        sheet.write(place, at, cell)
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise OSError(str(error)) from error

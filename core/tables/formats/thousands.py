@@ -22,9 +22,9 @@ _DECIMAL = {
 }
 
 
-def without_thousands_marks(table: Table, decimal: str | None, progress: Progress) -> Table:
+def without_thousands_marks(table: Table, progress: Progress) -> Table:
     """Such marks are removed, so that any mark left in a number is a decimal one."""
-    shown = []
+    shown, decimal = [], table.options.decimal
     for place, column in enumerate(table.columns):
         progress.report(place / len(table.columns) / 2)
         shown.append(_decimal_marks(column))

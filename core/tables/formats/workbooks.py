@@ -1,9 +1,8 @@
 """Excel and OpenDocument workbooks."""
 
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
@@ -11,15 +10,15 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Pass
 from core.errors import TableError
 from core.limits import MOST_WORKBOOK_BYTES
 from core.progress import Progress
-from core.tables.formats.typed_cells import add_cells, cell_text
-from core.tables.shapes.header import TOP_ROWS, assemble, check_size, find_header
-from core.tables.table import ColumnBuilder, ReadOptions, Table
+from core.tables.shapes.gathering import check_size, plain_cells
+from core.tables.shapes.sheet import Sheet, table_of
+from core.tables.table import ReadOptions, Table
 from core.tables.vocabulary import quoted
 
-_BATCH_CELLS = 1 << 18
+_REPORT_ROWS = 500
 
 
-def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Table:
+def read_workbook(path: Path, options: ReadOptions, progress: Progress, as_written: bool) -> Table:
     try:
         _check_unpacked(path)
         with path.open("rb") as file:
@@ -32,7 +31,9 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Table
             f"{path.name} could not be read as a workbook ({error}). "
             "Copy the table's own cells into a new workbook, or save them as CSV."
         ) from None
-    table = _read_sheet(path, sheet, options, progress.part(0.4, 1))
+    check_size(path, sheet.height, sheet.width)
+    understood = replace(options, sheet=sheet.name, separator=None, encoding=None)
+    table = table_of(Sheet(path, _rows(sheet, progress.part(0.4, 1)), understood), as_written)
     chosen = (f'Read the sheet "{sheet.name}".',) if options.sheet is None and len(book.sheet_names) > 1 else ()
     return replace(table, sheets=tuple(book.sheet_names), notes=chosen + table.notes)
 
@@ -64,24 +65,11 @@ def _choose_sheet(path: Path, book: CalamineWorkbook, name: str | None, progress
     return best
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Sequence[object]]:
+def _rows(sheet: CalamineSheet, progress: Progress) -> Iterator[Sequence[Hashable]]:
     """From cell A1, so that rows and columns keep the numbers and letters that the analyst sees."""
     if sheet.start is not None:
         margin = [""] * sheet.start[1]
-        yield from ([*margin, *row] for row in sheet.iter_rows(preserve_errors=True))
-
-
-def _read_sheet(path: Path, sheet: CalamineSheet, options: ReadOptions, progress: Progress) -> Table:
-    check_size(path, sheet.height, sheet.width)
-    top_count = TOP_ROWS + max(options.header_row or 0, 0)
-    top = [list(map(cell_text, row)) for row in islice(_rows(sheet), top_count)]
-    place = find_header(path, top, options.header_row)
-    builders = [ColumnBuilder() for _ in top[place]]
-    rows, done = islice(_rows(sheet), place + 1, None), 0
-    while batch := list(islice(rows, _BATCH_CELLS // len(builders))):
-        for builder, cells in zip(builders, zip(*batch, strict=True), strict=True):
-            add_cells(builder, cells)
-        done += len(batch)
-        progress.report(min(0.9, 0.9 * done / sheet.height))
-    columns = [builder.build() for builder in builders]
-    return assemble(path, top[place], columns, ReadOptions(sheet.name, place + 1), progress.part(0.9, 1))
+        for place, row in enumerate(sheet.iter_rows(preserve_errors=True)):
+            if place % _REPORT_ROWS == 0:
+                progress.report(place / (sheet.total_height + 1))
+            yield [*margin, *plain_cells(row)]

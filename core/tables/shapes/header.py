@@ -1,41 +1,23 @@
 """Finding the table among a sheet's cells: its header, and the rows that are cases."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 import numpy as np
 
 from core.errors import TableError
-from core.limits import MOST_QUESTIONS, MOST_ROWS, MOST_TABLE_BYTES
-from core.progress import Progress
-from core.support.arrays import Flags
 from core.support.cell_text import parse_number
-from core.support.phrases import plural
-from core.tables.table import Column, ReadOptions, Table
+from core.tables.table import Column, Table
 from core.tables.vocabulary import vocabulary
 
 TOP_ROWS = 100
 """The header is looked for among this many rows."""
-MOST_COLUMNS = 2 * MOST_QUESTIONS
-"""Excel may save all 16,384 of its columns, although they are empty."""
 _MOST_NOTE_ROWS = 12
 _TOTALS = vocabulary("total, totals, grand total, sum, mean, average, count, summe, gesamt, 合计")
 _FIGURES = re.compile(r"[\d\s.,:/+-]+")
-
-
-def check_size(path: Path, rows: int, columns: int) -> None:
-    if rows > MOST_ROWS:
-        raise TableError(f"{path.name} has more than the limit of {MOST_ROWS:,} rows. Use a sample of them.")
-    if columns > MOST_COLUMNS:
-        raise TableError(f"{path.name} has more than the limit of {MOST_COLUMNS:,} columns. Remove some of them.")
-    if rows * columns > MOST_TABLE_BYTES:
-        raise TableError(
-            f"{path.name} has more than the limit of {MOST_TABLE_BYTES:,} cells. Use a sample of its rows."
-        )
 
 
 def find_header(path: Path, top: Sequence[Sequence[str]], chosen: int | None) -> int:
@@ -91,58 +73,12 @@ def _is_a_case(rows: list[list[str]], place: int) -> bool:
     return not numbered and _recurring(rows, place) - ticked > len(cells) / 2
 
 
-def assemble(
-    path: Path, header: Sequence[str], columns: list[Column], options: ReadOptions, progress: Progress
-) -> Table:
-    """The table from the cells under a header, without empty rows and columns and repeated headers."""
-    header_row = options.header_row or 0
-    columns = [replace(column, name=_tidy_name(name)) for name, column in zip(header, columns, strict=True)]
-    rows = np.arange(len(columns[0].index)) + header_row + 1
-    kept = ~_rows_reading(columns, [""] * len(columns))
-    repeats = _rows_reading(columns, [name.strip() for name in header]) & (len(columns) > 1)
-    kept &= ~repeats
-    if not kept.any():
-        raise TableError(f"{path.name} has no rows under its header. Choose a table with a row for each case.")
-    notes = [f"The column names were taken from row {header_row}."] if header_row > 1 else []
-    if repeats.any():
-        notes.append(f"Skipped {plural(int(repeats.sum()), 'row')} in which the header is repeated.")
-    if not kept.all():
-        for place, column in enumerate(columns):
-            progress.report(place / len(columns))
-            columns[place] = column.take(kept)
-    return Table(path, _named(path, columns), rows[kept], options, notes=tuple(notes))
-
-
-def column_letters(place: int) -> str:
-    """A, B, … Z, AA, as a spreadsheet heads its columns."""
-    return (column_letters(place // 26 - 1) if place >= 26 else "") + chr(ord("A") + place % 26)
-
-
-def _tidy_name(name: str) -> str:
-    lines = unicodedata.normalize("NFC", name).replace("\ufeff", "").replace("\xa0", " ").splitlines()
-    return " ".join(line.strip() for line in lines).strip()
-
-
-def _named(path: Path, columns: list[Column]) -> tuple[Column, ...]:
-    places: dict[str, int] = {}
-    for place, column in enumerate(columns):
-        if column.name or any(column.texts):
-            name = column.name or f"Column {column_letters(place)}"
-            if places.setdefault(name, place) != place:
-                raise TableError(
-                    f"Columns {column_letters(places[name])} and {column_letters(place)} of {path.name} are both "
-                    f'called "{name}". Rename one of them, or choose another header row.'
-                )
-    return tuple(replace(columns[place], name=name, unnamed=not columns[place].name) for name, place in places.items())
-
-
-def _rows_reading(columns: list[Column], texts: list[str]) -> Flags:
-    found = np.ones(len(columns[0].index), dtype=bool)
-    for column, text in zip(columns, texts, strict=True):
-        found &= column.holds(text)
-        if not found.any():
-            break
-    return found
+def has_row_names(rows: list[list[str]]) -> bool:
+    """R's write.table numbers the rows, and leaves that column out of the header."""
+    header, *body = [row for row in rows if row]
+    numbered = all(len(row) == len(header) + 1 and row[0].isdecimal() and len(row[0]) < 10 for row in body)
+    rising = numbered and all(int(above[0]) < int(below[0]) for above, below in pairwise(body))
+    return rising and len(body) > 2 and any(row[-1] for row in body)
 
 
 def without_remarks(table: Table) -> Table:
@@ -154,9 +90,9 @@ def without_remarks(table: Table) -> Table:
     if kept.all() or not kept.any():
         return table
     note = f"Skipped as units, notes or totals: row {', '.join(map(str, table.rows[~kept]))}."
-    columns = (column.take(kept) for column in table.columns)
-    remaining = tuple(column for column in columns if not column.unnamed or any(column.texts))
-    return replace(table, columns=remaining, rows=table.rows[kept], notes=(*table.notes, note))
+    table = table.take(kept)
+    remaining = tuple(column for column in table.columns if not column.unnamed or any(column.texts))
+    return replace(table, columns=remaining, notes=(*table.notes, note))
 
 
 def _filled_cells(table: Table, place: int) -> list[tuple[Column, str]]:

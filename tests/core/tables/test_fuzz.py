@@ -1,7 +1,5 @@
 """Whatever a file holds, the result is a table, a plan or a clear error."""
 
-from contextlib import suppress
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -46,6 +44,14 @@ def base(tmp_path_factory):
     return planned(tmp_path_factory.mktemp("fuzz"), rows)
 
 
+def unless_refused(function, *arguments):
+    """None after a clear error. Only this call may be refused, and not the checks of what it gives."""
+    try:
+        return function(*arguments)
+    except InputError:
+        return None
+
+
 def changed(rows, edits):
     rows = [list(row) for row in rows]
     for row, column, cell in edits:
@@ -59,8 +65,7 @@ EDITS = st.lists(st.tuples(st.integers(0, 99), st.integers(0, 99), CELLS), max_s
 
 @given(st.one_of(RULES, st.text()))
 def test_conditions(base, text):
-    with suppress(InputError):
-        condition = parse_condition(text, base[1], "grade")
+    if (condition := unless_refused(parse_condition, text, base[1], "grade")) is not None:
         assert parse_condition(format_condition(condition), base[1], "grade") == condition
 
 
@@ -74,10 +79,10 @@ def test_dictionaries(base, edits, redcap):
     if redcap:
         rows = [REDCAP_HEADER, *([name, *field[1:]] for name, field in zip(table.names, REDCAP_FIELDS, strict=True))]
     write(path.parent, changed(rows, edits), path.name)
-    with suppress(InputError):
-        plan = import_dictionary(path, table, plan).plan
-        assert len(build_cases(table, plan)) == len(table)
-        plan_notes(table, plan)
+    if (imported := unless_refused(import_dictionary, path, table, plan)) is not None:
+        plan_notes(table, imported.plan)
+        cases = unless_refused(build_cases, table, imported.plan)
+        assert cases is None or len(cases) == len(table)
 
 
 @given(
@@ -100,7 +105,7 @@ def test_tables(base, content):
         for text in table.column(question.id).texts:
             question.value_of(text)
     reapply_plan(table, base[1], snapshot(*base))
-    with suppress(InputError):
-        assert len(match_cases(table, build_cases(*base)).cases) == len(table)
-    with suppress(InputError):
-        assert len(build_cases(table, plan)) == len(table)
+    match = unless_refused(match_cases, table, build_cases(*base))
+    assert match is None or len(match.cases) == len(table)
+    cases = unless_refused(build_cases, table, plan)
+    assert cases is None or len(cases) == len(table)

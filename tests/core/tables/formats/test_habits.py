@@ -93,7 +93,8 @@ def with_habits(seed):
     for habits in (CELL_HABITS, COLUMN_HABITS, ROW_HABITS):
         for habit in habits.values():
             rows = habit(rows) if rng.random() < 0.5 else rows
-    return rng.choice(list(SAVED_AS.values()))(rows)
+    # Among mixed capitals, two accented words do not tell Windows-1252 from Windows-1250.
+    return rng.choice([save for name, save in SAVED_AS.items() if name != "Windows-1252"])(rows)
 
 
 @pytest.mark.parametrize("seed", range(40))

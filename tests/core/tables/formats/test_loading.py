@@ -14,7 +14,7 @@ from core.tables.apply.building import build_cases
 from core.tables.formats import delimited, workbooks
 from core.tables.loading import read_table
 from core.tables.plan.suggestion import suggest_plan
-from core.tables.shapes import header
+from core.tables.shapes import gathering
 from core.tables.table import ReadOptions
 from tests.core.tables.samples import clinic, csv_text, essence, planned, write
 
@@ -50,6 +50,19 @@ def test_an_accent_far_down_the_file(tmp_path, encoding):
     assert read_table(write(tmp_path, text.encode(encoding))).column("diagnosis").texts[-1] == "Ménière"
 
 
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1250", ["bolest břicha", "kašel a horečka", "žádné potíže", "zánět průdušek"]),
+        ("cp1251", ["боль в животе", "кашель", "нет жалоб", "воспаление лёгких"]),
+        ("gb18030", ["腹部疼痛", "咳嗽和发烧", "没有症状", "支气管炎"]),
+    ],
+)
+def test_encodings_are_recognised(tmp_path, encoding, words):
+    rows = [["complaint", "n"], *([word, "1"] for word in words * 5)]
+    assert read_table(write(tmp_path, csv_text(rows).encode(encoding))).column("complaint").texts == tuple(words)
+
+
 def test_numbered_items_and_ticks_that_repeat_their_header_are_a_header(tmp_path):
     assert read_table(write(tmp_path, "1,2,3,dx\n1,2,3,a\n2,2,1,b\n")).names == ("1", "2", "3", "dx")
     assert len(read_table(write(tmp_path, "fever,cough,dx\nfever,,a\n,cough,b\nfever,,b\n"))) == 3
@@ -63,7 +76,7 @@ def test_rows_that_habitually_end_early_or_with_a_separator(tmp_path):
 
 def test_a_guessed_encoding_is_shown_by_a_word(tmp_path):
     table = read_table(write(tmp_path, csv_text(clinic()).encode("cp1252")))
-    assert 'Western European, which gives "Ménière, left"' in table.notes[0]
+    assert 'which gives "Ménière, left"' in table.notes[0]
 
 
 def test_a_sparse_last_case_is_no_footnote(tmp_path):
@@ -90,7 +103,7 @@ def test_a_sparse_last_case_is_no_footnote(tmp_path):
         ("<html><table>", "not a table"),
         (b"PK\x03\x04 broken", "could not be read as a workbook"),
         (gzip.compress(b"a,b\n1,2\n" * 50)[:-12], "damaged"),
-        ("é,b\n".encode() + b"x,y\n" * 50_000 + b"\xe9,y\n", "not utf-8 text throughout"),
+        ('a,b\n1,x\n2,"y\n' + "3,x\n" * 40_000, "Line 3 .* quotation mark"),
     ],
     ids=range(17),
 )
@@ -106,6 +119,7 @@ def test_what_cannot_be_read_is_named(tmp_path, content, message):
         (ReadOptions(header_row=0), "Row 0"),
         (ReadOptions(separator="::"), "cannot separate"),
         (ReadOptions(encoding="klingon"), "not an encoding"),
+        (ReadOptions(encoding="ascii"), "not ascii text throughout"),
     ],
 )
 def test_impossible_options(tmp_path, options, message):
@@ -197,7 +211,7 @@ def test_a_stata_file_in_several_batches(tmp_path, monkeypatch):
 
 
 def test_batches_join_up_and_can_be_cancelled(tmp_path, monkeypatch):
-    monkeypatch.setattr(delimited, "_BATCH_CELLS", 300)
+    monkeypatch.setattr(delimited, "_REPORT_CHARACTERS", 300)
     rows = [["id", "diagnosis"], *([f"p{n}", f"d{n % 3}"] for n in range(1000))]
     path, heard = write(tmp_path, rows), []
     assert read_table(path, progress=Progress(lambda u: heard.append(u.fraction))).cells(range(1000)) == rows[1:]
@@ -217,14 +231,15 @@ def test_batches_join_up_and_can_be_cancelled(tmp_path, monkeypatch):
         (loading, "MOST_TABLE_BYTES", "cases.csv"),
         (delimited, "MOST_TABLE_BYTES", "cases.csv.gz"),
         (workbooks, "MOST_WORKBOOK_BYTES", "cases.xlsx"),
-        (header, "MOST_ROWS", "cases.csv"),
-        (header, "MOST_ROWS", "cases.xlsx"),
-        (header, "MOST_COLUMNS", "cases.csv"),
+        (gathering, "MOST_ROWS", "cases.csv"),
+        (gathering, "MOST_ROWS", "cases.xlsx"),
+        (gathering, "MOST_COLUMNS", "cases.csv"),
     ],
 )
 def test_limits(tmp_path, monkeypatch, module, limit, name):
     path = write(tmp_path, gzip.compress(csv_text(clinic()).encode()) if name.endswith("gz") else clinic(), name)
     monkeypatch.setattr(module, limit, 5)
+    monkeypatch.setattr(delimited, "_REPORT_CHARACTERS", 300)
     with pytest.raises(TableError, match="limit"):
         read_table(path)
 

@@ -1,0 +1,36 @@
+"""Rows of a text file that have more or fewer cells than the others, so that answers may have slipped a column."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from core.errors import TableError
+from core.support.arrays import Ints
+from core.support.phrases import plural
+from core.tables.table import Table
+
+
+def with_ragged_rows_settled(table: Table, widths: Ints, header: int, named: int) -> Table:
+    """`widths` counts the cells of each row. The header has `header` cells, and a name in the `named`th."""
+    # An extra cell counts even if it is blank, unless the program that wrote the file ends most rows that way.
+    usual = int(np.bincount(widths[widths >= header], minlength=1).argmax())
+    if len(long := table.rows[widths > max(header, usual)]):
+        raise too_many_cells(table.path, long[0], table.options.separator)
+    if not len(short := table.rows[widths < named]):
+        return table
+    # Some programs and typists leave out the blanks at the end of rows. In only a few rows, a cell was lost.
+    if len(short) < max(3, len(table) / 20):
+        raise TableError(
+            f"Line {short[0]} of {table.path.name} has fewer cells than the header, so its answers may be in the "
+            f'wrong columns. Add a "{table.options.separator}" for each empty cell, or remove the line.'
+        )
+    note = f"{plural(len(short), 'row')} end early, as row {short[0]} does. Their last cells were taken as blank."
+    return replace(table, notes=(*table.notes, note))
+
+
+def too_many_cells(path: Path, row: int, separator: str | None) -> TableError:
+    return TableError(
+        f"Line {row} of {path.name} has more cells than the header. "
+        f'Put quotation marks around any cell that contains "{separator}", or name the extra column.'
+    )
