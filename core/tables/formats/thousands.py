@@ -1,62 +1,48 @@
 """Whether `1,234` and `1.234` are over a thousand, which only the cells around them can tell."""
 
-import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from core.progress import Progress
+from core.support.cell_text import decimal_mark, doubtful_mark
 from core.tables.table import Column, Table
 
-_OTHER = {".": ",", ",": "."}
-_SIGN = r"^[<>=≤≥ ]*[+−-]?"
-_DOUBTFUL = {mark: re.compile(rf"{_SIGN}[1-9]\d{{0,2}}[{mark}]\d{{3}}$", re.MULTILINE) for mark in _OTHER}
-_MILLIONS = {mark: re.compile(rf"{_SIGN}\d{{1,3}}(?:[{mark}]\d{{3}}){{2,}}$", re.MULTILINE) for mark in _OTHER}
-_DECIMAL = {
-    mark: re.compile(
-        rf"{_SIGN}(?:\d*[{mark}](?:\d\d?|\d{{4,}})|(?:0?|\d{{4,}})[{mark}]\d+"
-        rf"|\d+(?:[{other}]\d{{3}})+[{mark}]\d+)$",
-        re.MULTILINE,
-    )
-    for mark, other in _OTHER.items()
-}
+_SAMPLE = 2000
 
 
 def without_thousands_marks(table: Table, progress: Progress) -> Table:
     """Such marks are removed, so that any mark left in a number is a decimal one."""
-    shown, decimal = [], table.options.decimal
+    chosen, shown = table.options.decimal, []
     for place, column in enumerate(table.columns):
         progress.report(place / len(table.columns) / 2)
-        shown.append(_decimal_marks(column))
-    everywhere = {decimal} if decimal else set().union(*shown)
+        shown.append(set(map(decimal_mark, _marked(column))) - {""})
+    everywhere = set().union(*shown)
     columns, notes = list(table.columns), list(table.notes)
     for place, column in enumerate(table.columns):
         progress.report(0.5 + place / len(columns) / 2)
-        cells = "\n".join(column.texts)
-        for mark, pattern in _DOUBTFUL.items():
-            if mark not in cells or (mark in shown[place] and not decimal) or not (example := pattern.search(cells)):
+        decimals: set[str] = {chosen} if chosen else shown[place] or everywhere
+        examples = {mark: text for text in _marked(column) if (mark := doubtful_mark(text))}
+        for mark, example in examples.items():
+            if mark in shown[place] and not chosen:
                 continue
-            decimals = everywhere if decimal else shown[place] or everywhere
             thousands = mark not in decimals if len(decimals) == 1 else _groups_thousands(table, column, mark)
-            sure = decimal or shown[place] or (not thousands and (mark == "." or decimals == {mark}))
-            if not sure:
-                reading = example[0].replace(mark, "" if thousands else ".")
+            if not (chosen or shown[place] or (not thousands and (mark == "." or decimals == {mark}))):
                 notes.append(
-                    f'In "{column.name}", "{example[0]}" was read as {reading}. '
+                    f'In "{column.name}", "{example}" was read as {example.replace(mark, "" if thousands else ".")}. '
                     "If that is wrong, choose the decimal mark, or save the numbers without thousands separators."
                 )
             if thousands:
-                texts = columns[place].texts
-                columns[place] = columns[place].respelled(t.replace(mark, "") if pattern.match(t) else t for t in texts)
+                texts = (t.replace(mark, "", 1) if doubtful_mark(t) == mark else t for t in columns[place].texts)
+                columns[place] = columns[place].respelled(texts)
     return replace(table, columns=tuple(columns), notes=tuple(notes))
 
 
-def _decimal_marks(column: Column) -> set[str]:
-    """The marks that some cell of this column can only be using as a decimal one."""
-    cells = "\n".join(column.texts)
-    present = [mark for mark in _OTHER if mark in cells]
-    decimal = {mark for mark in present if _DECIMAL[mark].search(cells)}
-    return decimal or {_OTHER[mark] for mark in present if _MILLIONS[mark].search(cells)}
+def _marked(column: Column) -> Iterator[str]:
+    """Where each of many different numbers has a mark, the first of them tell enough."""
+    return islice((text for text in column.texts if "." in text or "," in text), _SAMPLE)
 
 
 def _groups_thousands(table: Table, column: Column, mark: str) -> bool:
