@@ -4,10 +4,55 @@ Shares and probabilities run from 0 to 1. docs/validation.md defines each measur
 """
 
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from itertools import pairwise
 
 from core.support.estimates import Amount, Count, Estimate, Share
 from core.track_record import NoveltyLimit, Stop
+
+
+class Holdout(StrEnum):
+    FOLDS = "folds"
+    LEAVE_OUT = "leave-out"
+    SUBSAMPLES = "subsamples"
+    SITES = "sites"
+    TEST_TABLE = "test-table"
+
+
+@dataclass(frozen=True)
+class Method:
+    """How cases were kept from training."""
+
+    holdout: Holdout
+    rounds: Count = 0
+    """Folds or sub-samples."""
+    size: Amount = 0
+    """Patients left out at a time, the share in a sub-sample, or the number of sites."""
+    by_patient: bool = False
+    """Some patients had several rows, and those stayed together."""
+
+
+class Concern(StrEnum):
+    SAME_TABLE = "same-table"
+    LIKE_GUESSING = "like-guessing"
+    MISCALIBRATED = "miscalibrated"
+    NEVER_RECOGNISED = "never-recognised"
+    FEW_CASES = "few-cases"
+    UNLISTED_DIAGNOSES = "unlisted-diagnoses"
+    LONE_DIAGNOSES = "lone-diagnoses"
+    RARE_DIAGNOSES = "rare-diagnoses"
+    LONE_ANSWERS = "lone-answers"
+
+
+@dataclass(frozen=True)
+class Caution:
+    """Something to hear before relying on the model. The figures behind it are the summary's own."""
+
+    concern: Concern
+    names: tuple[str, ...] = ()
+    """The diagnoses or questions concerned."""
+    counts: tuple[Count, ...] = ()
+    """Their cases, where those matter."""
 
 
 @dataclass(frozen=True)
@@ -67,8 +112,7 @@ class DiagnosisScores:
 
 @dataclass(frozen=True)
 class Summary:
-    method: str
-    """The scheme in words, such as "5-fold cross-validation"."""
+    method: Method
     cases: Count
     """Held-out cases scored with every answer."""
     replayed: Count
@@ -94,7 +138,8 @@ class Summary:
     threshold: Share
     """The one in use, which is one of `stops`."""
     novelty: tuple[NoveltyLimit, ...] = ()
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Caution, ...] = ()
+    """Gravest first."""
 
     def __post_init__(self) -> None:
         if not (

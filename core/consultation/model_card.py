@@ -6,6 +6,7 @@ from core.consultation.overview import model_title
 from core.facts import Diagnosis, stated_facts
 from core.model import Model
 from core.support.phrases import plural, share
+from core.validation.cautions import warning_texts
 from core.validation.sentences import headline, key_figures
 
 Rows = tuple[tuple[str, str], ...]
@@ -42,7 +43,7 @@ def _validation(model: Model) -> Rows:
     summary = model.validation
     if summary is None:
         return (("Result", "This model has not been validated, so how often it is right is unknown."),)
-    return ("Result", headline(summary)), *key_figures(summary), *(("Caution", text) for text in summary.warnings)
+    return ("Result", headline(summary)), *key_figures(summary), *(("Caution", text) for text in warning_texts(summary))
 
 
 def _diagnosis(model: Model, place: int, diagnosis: Diagnosis) -> tuple[str, str]:

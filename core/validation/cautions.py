@@ -1,27 +1,88 @@
-"""What an analyst should hear plainly before relying on a model."""
+"""What an analyst should hear plainly before relying on a model: when it is so, and in which words."""
 
 import math
 from collections.abc import Iterator
 
-from core.summary import Summary
+from core.model import Model
+from core.summary import Caution, Concern, Holdout, Summary
 from core.support.phrases import listing, plural, share, shorten
 from core.tables.plan.diagnoses import FEW_CASES
-from core.validation.profile import Profile
+from core.validation.profile import Profile, Tally
 
-SAME_TABLE = (
-    "This table has just as many cases of each diagnosis as the training table. If it holds the same cases, these "
-    "figures flatter the model: check it on cases that it has not seen."
-)
 _ENOUGH_CASES = 100
 _ENOUGH_EACH = 10
 _WIDE_LEAD = 0.1
 _MOST_NAMED = 12
 _POOR_CALIBRATION = 0.05
 
+_WORDS = {
+    Concern.SAME_TABLE: (
+        "This table has just as many cases of each diagnosis as the training table. If it holds the same cases, these "
+        "figures flatter the model: check it on cases that it has not seen."
+    ),
+    Concern.LIKE_GUESSING: (
+        "The model is {against_guessing}: it was right in {right} of held-out cases, and guessing in {guessed}. {use}"
+    ),
+    Concern.MISCALIBRATED: (
+        "The probabilities are off by {error:.0f} points on average. Read them as a ranking, not as chances."
+    ),
+    Concern.NEVER_RECOGNISED: "Never recognised in a held-out case: {names}.",
+    Concern.FEW_CASES: (
+        "There are too few cases to be sure of these figures: {cases:,} for {diagnoses}. The true accuracy may be "
+        "anywhere from {low} to {high}."
+    ),
+    Concern.UNLISTED_DIAGNOSES: "Diagnoses that the model lacks, whose cases count as mistakes: {names}.",
+    Concern.LONE_DIAGNOSES: "Diagnoses with only one case, too few to learn and to test: {names}.",
+    Concern.RARE_DIAGNOSES: f"Diagnoses with under {FEW_CASES} cases, whose figures mean little: {{names}}.",
+    Concern.LONE_ANSWERS: "Questions with an answer that occurs only once, too seldom to learn from: {names}.",
+}
 
-def cautions(summary: Summary, profile: Profile, trained_on: tuple[tuple[str, int], ...]) -> tuple[str, ...]:
-    """Gravest first. `trained_on` is the (name, cases) of each diagnosis that the model learned."""
-    return (*_about_results(summary), *_about_cases(summary, profile, trained_on))
+
+def cautions(summary: Summary, profile: Profile, model: Model, trained_on: Tally) -> tuple[Caution, ...]:
+    """Gravest first. `trained_on` holds each diagnosis that the model learned."""
+
+    def counted(concern: Concern, diagnoses: list[tuple[str, int]]) -> Iterator[Caution]:
+        if diagnoses:
+            yield Caution(concern, *zip(*diagnoses, strict=True))
+
+    def named(concern: Concern, names: list[str]) -> Iterator[Caution]:
+        if names:
+            yield Caution(concern, tuple(dict.fromkeys(names)))
+
+    # Even true probabilities miss by about this much in a sample of this size.
+    noise = 1.5 / math.sqrt(summary.replayed)
+    holds = {
+        Concern.SAME_TABLE: summary.method.holdout is Holdout.TEST_TABLE and profile.diagnoses == trained_on,
+        Concern.LIKE_GUESSING: not summary.beats_guessing,
+        Concern.MISCALIBRATED: summary.calibration_error > _POOR_CALIBRATION + noise,
+        Concern.FEW_CASES: summary.cases < max(_ENOUGH_CASES, _ENOUGH_EACH * len(trained_on)),
+    }
+    missed = [d.name for d in summary.diagnoses if d.cases >= FEW_CASES and d.sensitivity and not d.sensitivity.value]
+    found = (
+        *(Caution(concern) for concern, so in holds.items() if so),
+        *named(Concern.NEVER_RECOGNISED, missed),
+        *counted(Concern.UNLISTED_DIAGNOSES, list(profile.diagnoses[len(trained_on) :])),
+        *named(Concern.LONE_DIAGNOSES, [name for name, count in trained_on if count == 1]),
+        *counted(Concern.RARE_DIAGNOSES, [(name, count) for name, count in trained_on if 1 < count < FEW_CASES]),
+        *named(Concern.LONE_ANSWERS, [shorten(model.questions[place].id, 60) for place, _ in profile.lone_answers]),
+    )
+    return tuple(sorted(found, key=lambda caution: list(Concern).index(caution.concern)))
+
+
+def warning_texts(summary: Summary) -> tuple[str, ...]:
+    accuracy, informative = summary.scores.accuracy, summary.scores.log_loss < 0.9 * summary.guessing.log_loss
+    figures = {
+        "against_guessing": against_guessing(summary),
+        "right": share(accuracy.value),
+        "low": share(accuracy.low),
+        "high": share(accuracy.high),
+        "guessed": share(summary.guessing.accuracy.value),
+        "use": "Its probabilities do carry some information." if informative else "Do not rely on it.",
+        "error": 100 * summary.calibration_error,
+        "cases": summary.cases,
+        "diagnoses": plural(len(summary.diagnoses), "diagnosis"),
+    }
+    return tuple(_WORDS[caution.concern].format(names=_names(caution), **figures) for caution in summary.warnings)
 
 
 def against_guessing(summary: Summary) -> str:
@@ -30,40 +91,6 @@ def against_guessing(summary: Summary) -> str:
     return f"{'not shown to be' if ahead else 'no'} better than guessing the commonest diagnosis"
 
 
-def _about_results(summary: Summary) -> Iterator[str]:
-    scores, guessing = summary.scores, summary.guessing
-    if not summary.beats_guessing:
-        informative = scores.log_loss < 0.9 * guessing.log_loss
-        yield (
-            f"The model is {against_guessing(summary)}: it was right in "
-            f"{share(scores.accuracy.value)} of held-out cases, and guessing in {share(guessing.accuracy.value)}. "
-            + ("Its probabilities do carry some information." if informative else "Do not rely on it.")
-        )
-    # Even true probabilities miss by about this much in a sample of this size.
-    noise = 1.5 / math.sqrt(summary.replayed)
-    if summary.calibration_error > _POOR_CALIBRATION + noise:
-        yield (
-            f"The probabilities are off by {100 * summary.calibration_error:.0f} points on average. "
-            "Read them as a ranking, not as chances."
-        )
-    missed = [d.name for d in summary.diagnoses if d.cases >= FEW_CASES and d.sensitivity and d.sensitivity.value == 0]
-    if missed:
-        yield f"Never recognised in a held-out case: {listing(missed, _MOST_NAMED)}."
-
-
-def _about_cases(summary: Summary, profile: Profile, trained_on: tuple[tuple[str, int], ...]) -> Iterator[str]:
-    accuracy = summary.scores.accuracy
-    if summary.cases < max(_ENOUGH_CASES, _ENOUGH_EACH * len(trained_on)):
-        yield (
-            f"There are too few cases to be sure of these figures: {summary.cases:,} for "
-            f"{plural(len(trained_on), 'diagnosis')}. The true accuracy may be anywhere from {share(accuracy.low)} "
-            f"to {share(accuracy.high)}."
-        )
-    if unknown := [f"{name} ({count:,})" for name, count in profile.diagnoses[len(trained_on) :]]:
-        yield f"Diagnoses that the model lacks, whose cases count as mistakes: {listing(unknown, _MOST_NAMED)}."
-    if once := [name for name, count in trained_on if count == 1]:
-        yield f"Diagnoses with only one case, too few to learn and to test: {listing(once, _MOST_NAMED)}."
-    if rare := [f"{name} ({count})" for name, count in trained_on if 1 < count < FEW_CASES]:
-        yield f"Diagnoses with under {FEW_CASES} cases, whose figures mean little: {listing(rare, _MOST_NAMED)}."
-    if lone := [f'{shorten(question, 60)} "{answer}"' for question, answer in profile.lone_answers]:
-        yield f"Answers that occur only once, too seldom to learn from: {listing(lone)}."
+def _names(caution: Caution) -> str:
+    counted = [f"{name} ({count:,})" for name, count in zip(caution.names, caution.counts, strict=False)]
+    return listing(counted or caution.names, _MOST_NAMED)

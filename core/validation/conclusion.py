@@ -7,7 +7,7 @@ import numpy as np
 from core.cases import PastCases
 from core.interview.novelty import novelty_limits
 from core.model import Model
-from core.summary import Summary
+from core.summary import Method, Summary
 from core.support.arrays import Floats, Ints
 from core.training.folds import units
 from core.validation import measures
@@ -22,7 +22,7 @@ _PRIOR_CASES = 0.5
 
 
 def conclude(
-    trial: Trial, cases: PastCases, model: Model, method: str, trained_on: tuple[tuple[str, int], ...]
+    trial: Trial, cases: PastCases, model: Model, method: Method, trained_on: tuple[tuple[str, int], ...]
 ) -> Validation:
     labels, scored = cases.labels[trial.scored], np.unique(trial.scored)
     independence, replay_independence = (
@@ -61,7 +61,7 @@ def conclude(
         novelty=novelty_limits(trial.surprises[interviews.labels < len(model.diagnoses)], len(model.questions)),
     )
     return Validation(
-        replace(summary, warnings=cautions(summary, profile, trained_on)),
+        replace(summary, warnings=cautions(summary, profile, model, trained_on)),
         _confident_mistakes(cases, trial.scored, trial.posteriors),
         _sites(cases, trial.scored, trial.posteriors, independence),
         profile,

@@ -6,6 +6,7 @@ from core.question import Question
 from core.support.phrases import listing, plural, share
 from core.validation.profile import Profile
 from core.validation.result import Validation
+from core.validation.sentences import method_text
 
 Rows = list[tuple[str, str]]
 _NOT_STATED = "Not stated by the analyst."
@@ -72,7 +73,7 @@ def _method(model: Model, validation: Validation) -> Rows:
         ),
         (
             "Validation",
-            f"By {summary.method}. Cut points, sizes and weights are learned from the training cases alone. "
+            f"By {method_text(summary.method)}. Cut points, sizes and weights are learned from the training cases alone. "
             "Each replayed case answers the recommended question from its own row; a question counts even when its "
             "answer is unknown. Intervals are Wilson's, and count each patient once.",
         ),

@@ -10,8 +10,8 @@ import numpy as np
 
 from core.cases import PastCases
 from core.errors import InputError
+from core.summary import Holdout, Method
 from core.support.arrays import Ints
-from core.support.phrases import plural
 from core.training.folds import by_diagnosis, stratified_folds, training_places, units
 
 Kind = Literal["folds", "leave-one-out", "leave-p-out", "subsampling", "site", "patient", "test-file"]
@@ -64,12 +64,12 @@ class Scheme:
 
 
 DEFAULT_SCHEME = Scheme()
-TEST_TABLE = "a separate test table"
+TEST_TABLE = Method(Holdout.TEST_TABLE)
 
 
 @dataclass(frozen=True, eq=False)
 class Folds:
-    method: str
+    method: Method
     held_out: Sequence[Ints]
     """Each fold's places in the cases."""
 
@@ -84,25 +84,21 @@ def make_folds(cases: PastCases, scheme: Scheme, seed: int = 0) -> Folds:
     _, firsts, unit_of = np.unique(units(cases)[labelled], return_index=True, return_inverse=True)
     if len(firsts) < 2:
         raise InputError("Validation needs at least two patients with a diagnosis. Add more cases.")
-    rng, noun = np.random.default_rng(seed), "case" if cases.patients is None else "patient"
+    rng, by_patient = np.random.default_rng(seed), len(firsts) < len(labelled)
     if scheme.kind == "site":
         return _by_site(cases, labelled)
     if scheme.kind in ("folds", "patient"):
         held_out = stratified_folds(cases, labelled, scheme.folds, rng)
-        return Folds(f"stratified {len(held_out)}-fold cross-validation{_together(cases)}", held_out)
+        return Folds(Method(Holdout.FOLDS, len(held_out), by_patient=by_patient), held_out)
     if scheme.kind == "subsampling":
-        labels, samples = cases.labels[labelled[firsts]], plural(scheme.repeats, "stratified sub-sample")
+        labels = cases.labels[labelled[firsts]]
         chosen = [_stratified_sample(labels, scheme.test_share, rng) for _ in range(scheme.repeats)]
-        method = f"{samples}, holding out {100 * scheme.test_share:.3g}% of {noun}s"
+        method = Method(Holdout.SUBSAMPLES, scheme.repeats, scheme.test_share, by_patient)
     else:
         size = 1 if scheme.kind == "leave-one-out" else scheme.leave_out
-        chosen = _every_choice(len(firsts), size, noun)
-        method = f"leave-{'one' if size == 1 else size}-out cross-validation{_together(cases)}"
+        chosen = _every_choice(len(firsts), size, "patient" if by_patient else "case")
+        method = Method(Holdout.LEAVE_OUT, size=size, by_patient=by_patient)
     return Folds(method, [labelled[np.isin(unit_of, some)] for some in chosen])
-
-
-def _together(cases: PastCases) -> str:
-    return "" if cases.patients is None else ", with each patient's rows together"
 
 
 def _stratified_sample(labels: Ints, share: float, rng: np.random.Generator) -> Ints:
@@ -133,5 +129,4 @@ def _by_site(cases: PastCases, labelled: Ints) -> Folds:
     held_out = [np.flatnonzero(np.isin(cases.sites, by_size[fold::count])) for fold in range(count)]
     if any(cases.labels[training_places(cases, fold)].max(initial=-1) < 0 for fold in held_out):
         raise InputError("Every patient was seen at one of the sites, so it cannot be held out. Validate by patient.")
-    how = "each held out in turn" if count == len(sites) else f"held out in {count} folds"
-    return Folds(f"cross-validation over {len(sites):,} sites, {how}", held_out)
+    return Folds(Method(Holdout.SITES, count, len(sites)), held_out)

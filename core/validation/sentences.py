@@ -1,6 +1,6 @@
 """A validation's figures in plain words, the same on every screen, report and command."""
 
-from core.summary import Calibration, Summary
+from core.summary import Calibration, Holdout, Method, Summary
 from core.support.estimates import Estimate
 from core.support.phrases import listing, plural, share
 from core.track_record import Stop
@@ -28,6 +28,23 @@ def headline(summary: Summary) -> str:
     if summary.fixed_order.steps == summary.questions:
         return f"{lead}; a fixed form needs all {summary.questions}."
     return f"{lead}; a fixed form needs more than {summary.fixed_order.steps}."
+
+
+def method_text(method: Method) -> str:
+    together = ", with each patient's rows together" if method.by_patient else ""
+    match method.holdout:
+        case Holdout.FOLDS:
+            return f"stratified {method.rounds}-fold cross-validation{together}"
+        case Holdout.LEAVE_OUT:
+            return f"leave-{'one' if method.size == 1 else round(method.size)}-out cross-validation{together}"
+        case Holdout.SUBSAMPLES:
+            held_out = f"{100 * method.size:.3g}% of {'patients' if method.by_patient else 'cases'}"
+            return f"{plural(method.rounds, 'stratified sub-sample')}, holding out {held_out}"
+        case Holdout.SITES:
+            how = "each held out in turn" if method.rounds == method.size else f"held out in {method.rounds} folds"
+            return f"cross-validation over {round(method.size):,} sites, {how}"
+        case Holdout.TEST_TABLE:
+            return "a separate test table"
 
 
 def fixed_form_needs(summary: Summary) -> int | None:
@@ -80,7 +97,7 @@ def key_figures(summary: Summary) -> list[tuple[str, str]]:
     scores, guessing = summary.scores, summary.guessing
     sample = f", of which {summary.replayed:,} were replayed as interviews" if summary.replayed < summary.cases else ""
     figures = [
-        ("Tested by", f"{summary.method[:1].upper()}{summary.method[1:]}: {plural(summary.cases, 'case')}{sample}"),
+        ("Tested by", f"{method_text(summary.method).capitalize()}: {plural(summary.cases, 'case')}{sample}"),
         ("Stopping", stop_sentence(summary)),
         ("Right at the stop", interval(summary.stop.accuracy)),
         ("Right with every answer", interval(scores.accuracy)),

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from core.model import Model
 from core.support.phrases import percent, shorten
+from core.validation.cautions import warning_texts
 from core.validation.result import Validation
-from core.validation.sentences import describe_accuracy, describe_mistakes, headline, interval, key_figures
+from core.validation.sentences import describe_accuracy, describe_mistakes, headline, interval, key_figures, method_text
 from desktop_app.support.console import columns, show, show_json, tell
 
 _SHOWN_DIAGNOSES = 30
@@ -18,7 +19,8 @@ def show_validation(validation: Validation, as_json: bool) -> None:
     if as_json:
         mistakes = [asdict(mistake) for mistake in validation.mistakes]
         overall = {"headline": headline(summary), "calibration_error": summary.calibration_error}
-        show_json({**overall, **asdict(summary), "mistakes": mistakes})
+        fields, words = asdict(summary), {"method": method_text(summary.method), "warnings": warning_texts(summary)}
+        show_json({**overall, **fields, **words, "codes": {name: fields[name] for name in words}, "mistakes": mistakes})
         return
     diagnoses = [
         (
@@ -31,7 +33,7 @@ def show_validation(validation: Validation, as_json: bool) -> None:
     hidden = len(summary.diagnoses) - len(diagnoses)
     show(
         headline(summary),
-        *(f"Warning: {warning}" for warning in summary.warnings),
+        *(f"Warning: {warning}" for warning in warning_texts(summary)),
         "",
         *columns(key_figures(summary)),
         "",

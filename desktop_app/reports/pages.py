@@ -3,7 +3,7 @@
 import html
 import os
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -77,21 +77,6 @@ def ensure_application() -> None:
 def escape(text: str) -> str:
     """A user's text, to be shown as typed."""
     return "<br>".join(html.escape(line) for line in text.splitlines())
-
-
-def table(rows: Iterable[Sequence[str]], header: Sequence[str] = (), widths: Sequence[int] = ()) -> str:
-    """Of plain text. The header repeats on each page. `widths` are percentages, for the first columns or all."""
-
-    def line(tag: str, cells: Sequence[str]) -> str:
-        sizes = [*(f' width="{width}%"' for width in widths), *[""] * len(cells)]
-        parts = (
-            f'<{tag} class="ruled" align="left"{size}>{escape(cell)}</{tag}>'
-            for cell, size in zip(cells, sizes, strict=False)
-        )
-        return f"<tr>{''.join(parts)}</tr>"
-
-    head = f"<thead>{line('th', header)}</thead>" if header else ""
-    return f'<table class="ruled" width="100%">{head}{"".join(line("td", row) for row in rows)}</table>'
 
 
 def lay_out(body: str, pictures: Mapping[str, bytes] | None = None, zoom: float = 1) -> QTextDocument:

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from core.tables.table import Table
 from core.validation import sentences
+from core.validation.cautions import warning_texts
 from core.validation.result import Validation
 from desktop_app.analyst.parts.grid import Grid
 from desktop_app.analyst.parts.notes import Notes
@@ -80,7 +81,7 @@ class ValidationView(QWidget):
         if self._found != (validation, table):
             self._found, self._filled = (validation, table), set()
         self.headline.setText(sentences.headline(validation.summary))
-        self.warnings.show_notes(validation.summary.warnings + notes)
+        self.warnings.show_notes((*warning_texts(validation.summary), *notes))
         self._fill()
 
     def show_none(self, headline: str, reason: str) -> None:

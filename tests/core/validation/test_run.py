@@ -12,6 +12,7 @@ from core.question import Question, Scale
 from core.training.fit import fit
 from core.training.settings import TrainingSettings
 from core.validation import run
+from core.validation.cautions import warning_texts
 from core.validation.run import evaluate, validate
 from core.validation.schemes import Scheme
 from core.validation.sentences import headline
@@ -72,7 +73,7 @@ def test_shuffled_labels_report_chance():
     assert max(found.value for found in (*summary.interview.accuracy, summary.scores.accuracy)) < chance.high
     assert summary.scores.log_loss > 0.99 * summary.guessing.log_loss
     assert headline(summary).startswith("No better than guessing")
-    assert "Do not rely on it" in summary.warnings[0]
+    assert "Do not rely on it" in warning_texts(summary)[0]
 
 
 def test_cut_points_are_learned_inside_the_fold():
@@ -95,11 +96,11 @@ def test_a_diagnosis_or_an_answer_that_occurs_once_is_named():
     values = [[min(label, 1)] for label in labels[:-1]] + [[2]]
     cases = cases_from([choice("rash", "none", "mild", "purpuric")], values, labels, ("Cold", "Flu", "Mumps", "Kuru"))
     summary = validate(cases).summary
-    few, once, rare, answer = summary.warnings[-4:]
+    few, once, rare, answer = warning_texts(summary)[-4:]
     assert "too few cases" in few
     assert once.endswith(": Kuru.")
     assert rare.endswith(": Mumps (3).")
-    assert answer.endswith(': rash "purpuric".')
+    assert answer.endswith(": rash.")
     assert summary.diagnoses[3].sensitivity.value == 0
 
 
@@ -138,7 +139,7 @@ def test_a_new_table_may_order_its_diagnoses_otherwise_and_have_new_ones():
     assert same == evaluate(TRUTH, cases).summary
     other = evaluate(TRUTH, replace(cases, diagnoses=("New", *cases.diagnoses[1:]))).summary
     assert (other.diagnoses[-1].name, other.diagnoses[-1].sensitivity.value) == ("New", 0)
-    assert any(f"New ({cases.counts[0]})" in warning for warning in other.warnings)
+    assert any(f"New ({cases.counts[0]})" in warning for warning in warning_texts(other))
 
 
 def test_a_check_uses_the_models_own_threshold():

@@ -8,7 +8,12 @@ from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage
 
 from core.errors import FileError
-from desktop_app.reports.pages import escape, table, write_pdf
+from desktop_app.reports import pages
+from desktop_app.reports.pages import write_pdf
+
+
+def table(*arguments):
+    return pages._TEMPLATES.get_template("parts.html").module.table(*arguments)
 
 
 def page_texts(path):
@@ -30,7 +35,7 @@ def test_pictures_are_embedded_but_a_users_text_loads_none(qapp, tmp_path):
     image.fill(0x336699)
     image.save(buffer, "PNG")
     tag, pictures = '<img src="chart" width="200">', {"chart": bytes(buffer.data().data())}
-    for body, expected in ((tag, 1), (escape(tag), 0)):
+    for body, expected in ((tag, 1), (table([[tag]]), 0)):
         write_pdf(tmp_path / "report.pdf", body, "Report", pictures)
         assert len(PdfReader(tmp_path / "report.pdf").pages[0].images) == expected
 

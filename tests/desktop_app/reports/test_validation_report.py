@@ -27,7 +27,7 @@ def test_the_report_covers_data_gaps_discrimination_and_calibration_in_the_users
         "Unknown 6% of answers, in 1 question",
         "Cost $5-$10? no; yes. 25%",
         "too few to learn and to test: Kuru",
-        'rash "purple"',
+        "rash purple",
         "Kuru (20)",
         "43 <b>x</b> a & b",
         interval(trained.model.validation.scores.accuracy),
