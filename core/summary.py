@@ -32,7 +32,7 @@ class Method:
     """Some patients had several rows, and those stayed together."""
 
 
-class Concern(StrEnum):
+class Weakness(StrEnum):
     SAME_TABLE = "same-table"
     LIKE_GUESSING = "like-guessing"
     MISCALIBRATED = "miscalibrated"
@@ -48,7 +48,7 @@ class Concern(StrEnum):
 class Caution:
     """Something to hear before relying on the model. The figures behind it are the summary's own."""
 
-    concern: Concern
+    weakness: Weakness
     names: tuple[str, ...] = ()
     """The diagnoses or questions concerned."""
     counts: tuple[Count, ...] = ()

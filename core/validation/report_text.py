@@ -73,9 +73,9 @@ def _method(model: Model, validation: Validation) -> Rows:
         ),
         (
             "Validation",
-            f"By {method_text(summary.method)}. Cut points, sizes and weights are learned from the training cases alone. "
-            "Each replayed case answers the recommended question from its own row; a question counts even when its "
-            "answer is unknown. Intervals are Wilson's, and count each patient once.",
+            f"By {method_text(summary.method)}. Cut points, sizes and weights are learned from the training cases "
+            "alone. Each replayed case answers the recommended question from its own row; a question counts even when "
+            "its answer is unknown. Intervals are Wilson's, and count each patient once.",
         ),
         (
             "Baselines",

@@ -1,6 +1,5 @@
 """From simple HTML to printed pages. Lengths are CSS pixels on an A4 page, whatever the device."""
 
-import html
 import os
 import sys
 from collections.abc import Mapping
@@ -72,11 +71,6 @@ def ensure_application() -> None:
 
         for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf"):
             QFontDatabase.addApplicationFont(str(Path(matplotlib.get_data_path(), "fonts", "ttf", name)))
-
-
-def escape(text: str) -> str:
-    """A user's text, to be shown as typed."""
-    return "<br>".join(html.escape(line) for line in text.splitlines())
 
 
 def lay_out(body: str, pictures: Mapping[str, bytes] | None = None, zoom: float = 1) -> QTextDocument:

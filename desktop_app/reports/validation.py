@@ -27,7 +27,7 @@ _MOST_MISTAKES = 25
 
 def write_validation_report(model: Model, validation: Validation, path: Path, progress: Progress = SILENT) -> None:
     ensure_application()
-    summary, name = validation.summary, model.facts.name
+    summary, profile, name = validation.summary, validation.profile, model.facts.name
     title = f"{name}: validation report" if name else "Validation report"
     rows = min(len(summary.diagnoses), _MOST_IN_MATRIX)
     plots: dict[str, tuple[Callable[[Figure, Summary, Palette], None], int]] = {
@@ -41,7 +41,7 @@ def write_validation_report(model: Model, validation: Validation, path: Path, pr
         progress.report(number / (len(plots) + 1))
         pictures[key] = _picture(draw, summary, height)
     # The most often unknown first, so that a shortened list loses the least.
-    questions = sorted(zip(validation.profile.unknown, model.questions, strict=True), key=lambda pair: -pair[0])
+    questions = sorted(zip(profile.unknown, model.questions, strict=True), key=lambda pair: -pair[0])
     body = render(
         "validation.html",
         title=title,
@@ -58,9 +58,7 @@ def write_validation_report(model: Model, validation: Validation, path: Path, pr
         mistakes=[(m.row, m.recorded, m.leading, percent(m.probability)) for m in validation.mistakes[:_MOST_MISTAKES]],
         sites=[(f"Row {s.first_row}", f"{s.cases:,}", sentences.interval(s.accuracy)) for s in validation.sites],
         questions=[(question.wording, report_text.coding(question), share(unknown)) for unknown, question in questions],
-        lone_answers=[
-            (model.questions[q].id, model.questions[q].labels[a]) for q, a in validation.profile.lone_answers
-        ],
+        lone_answers=[(model.questions[q].id, model.questions[q].labels[a]) for q, a in profile.lone_answers],
     )
     write_pdf(path, body, title, pictures)
 

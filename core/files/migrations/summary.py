@@ -11,7 +11,7 @@ _METHODS = {
     "test-table": r"a separate test table",
 }
 # The figures in a warning are the summary's own. A list of names stays one text, since names can hold commas.
-_CONCERNS = {
+_WEAKNESSES = {
     "same-table": r"This table has just as many cases",
     "like-guessing": r"The model is .* than guessing",
     "miscalibrated": r"The probabilities are off",
@@ -30,8 +30,8 @@ def upgrade_summary(summary: dict[str, Any]) -> None:
     rounds = _number(values["rounds"]) if values.get("rounds") else size if holdout == "sites" else 0
     by_patient = "patient" in summary["method"]
     summary["method"] = {"holdout": holdout, "rounds": int(rounds), "size": size, "by_patient": by_patient}
-    warnings = (_recognised(warning, _CONCERNS) for warning in summary.get("warnings", ()))
-    summary["warnings"] = [{"concern": concern, "names": list(values.values())} for concern, values in warnings]
+    warnings = (_recognised(warning, _WEAKNESSES) for warning in summary.get("warnings", ()))
+    summary["warnings"] = [{"weakness": weakness, "names": list(values.values())} for weakness, values in warnings]
 
 
 def _recognised(sentence: str, patterns: dict[str, str]) -> tuple[str, dict[str, str]]:

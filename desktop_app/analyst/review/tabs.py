@@ -1,4 +1,4 @@
-"""One finding of a validation on each tab."""
+"""One result of a validation on each tab."""
 
 from collections.abc import Callable, Sequence
 
@@ -28,7 +28,7 @@ _SETTLE_MILLISECONDS = 120
 
 
 class Tab(QWidget):
-    def show_findings(self, validation: Validation, table: Table) -> None:
+    def show_validation(self, validation: Validation, table: Table) -> None:
         raise NotImplementedError
 
 
@@ -53,7 +53,7 @@ class ChartTab(Tab):
         layout.addWidget(scrolling(side), 5)
         self.setLayout(layout)
 
-    def show_findings(self, validation: Validation, table: Table) -> None:
+    def show_validation(self, validation: Validation, table: Table) -> None:
         self.show_summary(validation.summary)
 
     def show_summary(self, summary: Summary) -> None:
@@ -194,7 +194,7 @@ class MistakesTab(Tab):
         layout.addWidget(self.description)
         layout.addLayout(both, 1)
 
-    def show_findings(self, validation: Validation, table: Table) -> None:
+    def show_validation(self, validation: Validation, table: Table) -> None:
         self._table = table
         self.description.setText(sentences.describe_mistakes(validation, len(validation.mistakes)))
         self.mistakes.fill(validation.mistakes)
@@ -222,7 +222,7 @@ class FiguresTab(Tab):
         layout.addWidget(self._area, 1)
         layout.addWidget(Text("All from cases that the model had not seen. Brackets hold 95% intervals.", "small"))
 
-    def show_findings(self, validation: Validation, table: Table) -> None:
+    def show_validation(self, validation: Validation, table: Table) -> None:
         self.figures, content = dict(sentences.key_figures(validation.summary)), QWidget()
         lines = form()
         for name, figure in self.figures.items():

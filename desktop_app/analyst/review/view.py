@@ -66,7 +66,7 @@ class ValidationView(QWidget):
             "Figures": FiguresTab(),
         }
         self.tabs, card = QTabWidget(), Card()
-        self.tabs.setAccessibleName("Findings")
+        self.tabs.setAccessibleName("Results")
         for name, tab in self.own_tabs.items():
             self.tabs.addTab(tab, name)
         self.tabs.currentChanged.connect(lambda: self._fill())
@@ -76,7 +76,7 @@ class ValidationView(QWidget):
         layout.addWidget(self.warnings)
         layout.addWidget(card, 1)
 
-    def show_findings(self, validation: Validation, table: Table, notes: tuple[str, ...] = ()) -> None:
+    def show_validation(self, validation: Validation, table: Table, notes: tuple[str, ...] = ()) -> None:
         """`notes` follow the validation's own warnings."""
         if self._found != (validation, table):
             self._found, self._filled = (validation, table), set()
@@ -97,4 +97,4 @@ class ValidationView(QWidget):
         tab = self.tabs.currentWidget()
         if self._found and isinstance(tab, Tab) and tab not in self._filled:
             self._filled.add(tab)
-            tab.show_findings(*self._found)
+            tab.show_validation(*self._found)

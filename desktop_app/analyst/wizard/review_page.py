@@ -79,23 +79,23 @@ class ReviewPage(Page):
 
     def __init__(self, draft: Draft, activity: Activity) -> None:
         super().__init__(draft, activity)
-        self.findings, self.subtypes = ValidationView(), Subtypes()
-        self.findings.stopping.chosen.connect(lambda threshold: draft.change(threshold=threshold))
+        self.results, self.subtypes = ValidationView(), Subtypes()
+        self.results.stopping.chosen.connect(lambda threshold: draft.change(threshold=threshold))
         self.changes = Paragraphs("What changed")
         self.changes.document().setDocumentMargin(12)
-        self.findings.tabs.addTab(self.subtypes, "Subtypes")
-        self.findings.tabs.addTab(self.changes, "What changed")
-        self.body.addWidget(self.findings)
+        self.results.tabs.addTab(self.subtypes, "Subtypes")
+        self.results.tabs.addTab(self.changes, "What changed")
+        self.body.addWidget(self.results)
 
     def refresh(self) -> None:
-        result, before, tabs = self.draft.result, self.draft.project.last_validation, self.findings.tabs
+        result, before, tabs = self.draft.result, self.draft.project.last_validation, self.results.tabs
         assert result is not None
         trained, changes = result.trained, list(self.draft.changes)
         if trained.validation:
-            self.findings.show_findings(trained.validation, result.tested, result.notes)
+            self.results.show_validation(trained.validation, result.tested, result.notes)
             changes = [*(sentences.changes(before, trained.validation.summary) if before else ()), *changes]
         else:
-            self.findings.show_none(f"Found {plural(len(trained.model.diagnoses), 'group')} of cases.", _NOT_VALIDATED)
+            self.results.show_none(f"Found {plural(len(trained.model.diagnoses), 'group')} of cases.", _NOT_VALIDATED)
         self.subtypes.show_subtypes(trained)
         tabs.setTabText(tabs.indexOf(self.subtypes), "Subtypes" if trained.validation else "Groups")
         self.changes.fill(changes)

@@ -2,7 +2,7 @@ import msgspec
 import pytest
 
 from core.files.migrations.summary import upgrade_summary
-from core.summary import Concern, Summary
+from core.summary import Summary, Weakness
 from core.validation.cautions import warning_texts
 from core.validation.run import evaluate
 from core.validation.sentences import method_text
@@ -52,6 +52,6 @@ def test_every_warning_keeps_its_kind_and_its_names():
     ]
     summary = upgraded(warnings=named + others)
     assert list(warning_texts(summary)[:4]) == named
-    assert len({caution.concern for caution in summary.warnings}) == 9
-    assert summary.warnings[-1].concern is Concern.LONE_ANSWERS
+    assert len({caution.weakness for caution in summary.warnings}) == 9
+    assert summary.warnings[-1].weakness is Weakness.LONE_ANSWERS
     assert warning_texts(summary)[-1].endswith(': rash "purpuric".')
