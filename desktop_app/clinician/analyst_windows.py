@@ -41,7 +41,7 @@ class AnalystWindows(QObject):
 
     def check(self, model: Model) -> None:
         load_matplotlib()
-        from desktop_app.analyst.table_windows import CheckWindow
+        from desktop_app.analyst.review.check_window import CheckWindow
 
         self._show(CheckWindow(model))
 
