@@ -12,7 +12,7 @@ from core.mixture.parameters import softmax
 from core.support.arrays import UNANSWERED, Floats, Ints
 from core.support.phrases import percent
 
-_STRENGTHS = ((math.log(5), "strong"), (math.log(2), "moderate"), (0.0, "weak"))
+_LEVELS = (math.log(2), math.log(5))
 _NEGLIGIBLE = math.log(1.1)
 _CLEAR_RATIO = 1.5
 IN_CONTEXT = "given the other answers"
@@ -41,8 +41,13 @@ class Reason:
     """How common it is in the other diagnoses, each counted by how likely the other answers make it."""
 
     @property
+    def level(self) -> int:
+        """1 is weak, and 3 strong."""
+        return 1 + sum(abs(self.log_odds) >= least for least in _LEVELS)
+
+    @property
     def strength(self) -> str:
-        return next(word for least, word in _STRENGTHS if abs(self.log_odds) >= least)
+        return ("weak", "moderate", "strong")[self.level - 1]
 
     @property
     def rests_on_context(self) -> bool:

@@ -29,6 +29,8 @@ class TellingAnswer:
     """Of the subtype's cases that give this answer."""
     elsewhere: float
     """The same among the diagnosis's other subtypes or, where it has none, among the other diagnoses."""
+    question_id: str
+    code: int
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,16 @@ def subtypes_of(model: Model) -> tuple[Subtype, ...]:
         for column in columns[difference[columns] >= _LEAST_DIFFERENCE]:
             question = model.questions[layout.question_of[column]]
             label = question.labels[layout.code_of[column]]
-            answers.append(TellingAnswer(question.wording, label, float(theta[column]), float(elsewhere[column])))
+            answers.append(
+                TellingAnswer(
+                    question.wording,
+                    label,
+                    float(theta[column]),
+                    float(elsewhere[column]),
+                    question.id,
+                    int(layout.code_of[column]),
+                )
+            )
         share = float(mixture.weights[component] / mixture.priors[place])
         subtypes.append(Subtype(model.diagnosis_names[place], share, tuple(answers)))
     return tuple(subtypes)
