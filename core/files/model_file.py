@@ -4,7 +4,6 @@ import hashlib
 import math
 import struct
 from dataclasses import dataclass
-from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 from typing import Annotated
@@ -17,7 +16,7 @@ from msgspec import Meta
 from core.errors import FileError
 from core.facts import Diagnosis, Facts, TrainingRecord
 from core.files.migrations import FORMAT_VERSION, upgraded
-from core.limits import MOST_ANSWERS, MOST_DIAGNOSES, MOST_MODEL_BYTES, MOST_QUESTIONS
+from core.limits import MOST_DIAGNOSES, MOST_MODEL_BYTES, MOST_QUESTIONS
 from core.mixture.evidence import EvidenceWeights
 from core.mixture.parameters import Mixture
 from core.model import Model
@@ -163,9 +162,7 @@ def _check_description(about: _Description) -> None:
     _require(len(about.evidence.offsets) in (1, len(names)), "number of offsets")
     _require(all(0 < diagnosis.miss_cost < math.inf for diagnosis in about.diagnoses), "costs of a miss")
     for question in about.questions:
-        rising = not question.scale or all(a < b for a, b in pairwise(question.scale.cuts))
-        one_kind = not (question.scale and question.answers)
-        _require(0 < question.width <= MOST_ANSWERS and question.cost > 0 and rising and one_kind, f'"{question.id}"')
+        question.check()
 
 
 def _require(holds: bool | np.bool_, what: str) -> None:

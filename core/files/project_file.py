@@ -48,8 +48,11 @@ class _ProjectDocument(Document):
         project, questions = self.project, [entry.question for entry in self.project.plan.entries]
         if "\0" in project.data + project.scheme.test_file:
             raise InputError("impossible path")
-        if len({q.id for q in questions}) < len(questions) or any(q.scale and q.answers for q in questions):
+        if len({q.id for q in questions}) < len(questions):
             raise InputError("impossible questions")
+        for question in questions:
+            if question.width or question.answers:
+                question.check()
         if not all(0 < diagnosis.miss_cost < math.inf for diagnosis in project.diagnoses):
             raise InputError("impossible cost of a miss")
 

@@ -10,10 +10,8 @@ from core.questionnaire import Questionnaire
 from core.tables.columns.values import column_values
 from core.tables.plan.choices import Plan
 from core.tables.table import Table
-from core.training.subtypes import Subtype
+from core.training.subtypes import TellingAnswer
 from core.workflows.train import Trained
-
-_Changes = list[tuple[Question, Question]]
 
 
 def only_reworded(table: Table, before: Plan, after: Plan, labels_matter: bool = False) -> bool:
@@ -34,15 +32,15 @@ def only_reworded(table: Table, before: Plan, after: Plan, labels_matter: bool =
         return False
 
 
-def reworded(trained: Trained, plan: Plan) -> Trained | None:
-    """For a plan that is `only_reworded`. None if two answers that read alike can no longer be told apart."""
+def reworded(trained: Trained, plan: Plan) -> Trained:
+    """For a plan that is `only_reworded`."""
     worded = plan.questionnaire()
-    changes = [(old, _worded_like(old, worded[old.id])) for old in trained.model.questions]
-    subtypes = _reworded_subtypes(trained.subtypes, changes)
-    if subtypes is None:
-        return None
-    questionnaire = Questionnaire(tuple(new for _, new in changes))
-    return replace(trained, model=replace(trained.model, questionnaire=questionnaire), subtypes=subtypes)
+    asked = Questionnaire(tuple(_worded_like(old, worded[old.id]) for old in trained.model.questions))
+    subtypes = tuple(
+        replace(subtype, answers=tuple(_retold(answer, asked[answer.question_id]) for answer in subtype.answers))
+        for subtype in trained.subtypes
+    )
+    return replace(trained, model=replace(trained.model, questionnaire=asked), subtypes=subtypes)
 
 
 def _worded_like(question: Question, other: Question) -> Question:
@@ -56,22 +54,7 @@ def _read_alike(table: Table, old: Question, new: Question) -> bool:
     return _worded_like(old, new) == new and np.array_equal(values[0], values[1], equal_nan=True)
 
 
-def _reworded_subtypes(subtypes: tuple[Subtype, ...], changes: _Changes) -> tuple[Subtype, ...] | None:
-    names: dict[tuple[str, str], set[tuple[str, str]]] = {}
-    for old, new in changes:
-        for was, now in zip(old.labels, new.labels, strict=True):
-            names.setdefault((old.wording, was), set()).add((new.wording, now))
-    found = []
-    for subtype in subtypes:
-        answers = []
-        for answer in subtype.answers:
-            # A subtype has bins of its own, so a number's label may be missing here.
-            fitting = names.get((answer.question, answer.answer)) or {
-                (new.wording, answer.answer) for old, new in changes if old.wording == answer.question
-            }
-            if len(fitting) != 1:
-                return None
-            [(wording, label)] = fitting
-            answers.append(replace(answer, question=wording, answer=label))
-        found.append(replace(subtype, answers=tuple(answers)))
-    return tuple(found)
+def _retold(answer: TellingAnswer, question: Question) -> TellingAnswer:
+    """A subtype has bins of its own, so a number keeps its label."""
+    label = answer.answer if question.scale else question.labels[answer.code]
+    return replace(answer, question=question.wording, answer=label)

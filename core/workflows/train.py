@@ -4,18 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from core.cases import PastCases
-from core.errors import TableError
 from core.facts import Diagnosis, Facts
 from core.model import Model
 from core.progress import SILENT, Progress, Stage
-from core.tables.apply.matching import find_target, match_cases
-from core.tables.table import Table
 from core.training.fit import fit
 from core.training.settings import DEFAULT_TRAINING, TrainingSettings
 from core.training.subtypes import Subtype, find_subtypes, subtypes_of
 from core.validation.baselines import naive_bayes
 from core.validation.result import Validation
-from core.validation.run import evaluate, muted, refuse_groups, validate
+from core.validation.run import evaluate, muted, validate
 from core.validation.schemes import DEFAULT_SCHEME, Scheme, make_folds
 from core.validation.stops import stopping_table
 
@@ -47,13 +44,6 @@ class Trained:
         return Trained(replace(model, validation=summary), replace(self.validation, summary=summary), self.subtypes)
 
 
-@dataclass(frozen=True, eq=False)
-class Checked:
-    validation: Validation
-    notes: tuple[str, ...]
-    """Columns that are missing or unused, and cells that were taken as unknown."""
-
-
 def train_and_validate(
     cases: PastCases,
     settings: TrainingSettings = DEFAULT_TRAINING,
@@ -77,27 +67,3 @@ def train_and_validate(
 
 def _noted(own: Diagnosis, analysts: Diagnosis) -> Diagnosis:
     return replace(own, code=analysts.code, note=analysts.note, miss_cost=analysts.miss_cost)
-
-
-def check_model(
-    model: Model,
-    table: Table,
-    target: str | None = None,
-    patient: str | None = None,
-    site: str | None = None,
-    progress: Progress = SILENT,
-) -> Checked:
-    """A finished model on a new table. Without a `target`, the column that holds the model's diagnoses is used."""
-    refuse_groups(model)
-    column = target or _target_of(table, model)
-    match = match_cases(table, model, column, patient, site, progress.part(0, 0.1))
-    guessed = () if target else (f'The diagnoses were taken from the column "{column}".',)
-    return Checked(evaluate(model, match.cases, progress.part(0.1, 1)), (*guessed, *match.notes))
-
-
-def _target_of(table: Table, model: Model | PastCases) -> str:
-    if target := find_target(table, model):
-        return target
-    raise TableError(
-        f"No column of {table.path.name} holds the model's diagnoses. Add one, with the same names as in training."
-    )

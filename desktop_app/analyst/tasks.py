@@ -56,8 +56,7 @@ class Result:
         """Takes over the project's wording, if nothing else that training reads has changed."""
         if project.plan == self.project.plan or not trains_alike(self.table, self.project, project):
             return self
-        trained = reworded(self.trained, project.plan)
-        return replace(self, project=project, trained=trained) if trained else self
+        return replace(self, project=project, trained=reworded(self.trained, project.plan))
 
 
 def recipe(project: Project) -> tuple[object, ...]:

@@ -28,7 +28,8 @@ from core.tables.loading import read_table
 from core.training.settings import TrainingSettings
 from core.workflows.predict import predict, save_predictions
 from core.workflows.train import train_and_validate
-from desktop_app.analyst.table_windows import CheckWindow, PredictWindow
+from desktop_app.analyst.review.check_window import CheckWindow
+from desktop_app.analyst.table_windows import PredictWindow
 from desktop_app.analyst.wizard.window import WizardWindow
 from desktop_app.clinician.about_box import AboutBox, app_icon
 from desktop_app.clinician.window import MainWindow

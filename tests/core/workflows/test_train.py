@@ -12,6 +12,7 @@ from core.summary import Summary
 from core.training.settings import TrainingSettings
 from core.training.subtypes import find_subtypes
 from core.validation.schemes import Scheme
+from core.validation.sentences import method_text
 from core.workflows.train import train_and_validate
 from tests.builders import cases_from, numbered_questions, random_model, sample_cases
 
@@ -51,7 +52,7 @@ def test_a_cant_miss_flag_lengthens_the_stated_interviews(trained):
 def test_a_test_file_is_scored_in_place_of_folds():
     test = sample_cases(TRUTH, 70, seed=1)
     summary = train_and_validate(CASES, QUICK, Scheme("test-file"), test=test).model.validation
-    assert (summary.method, summary.cases) == ("a separate test table", 70)
+    assert (method_text(summary.method), summary.cases) == ("a separate test table", 70)
     assert summary.histogram.steps > 0
 
 

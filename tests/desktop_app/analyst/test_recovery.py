@@ -88,7 +88,7 @@ def test_next_months_export_retrains_with_the_same_settings_and_shows_what_chang
     assert "travel" in " ".join(second.window.data.changes.sentences)
     model = second.train().model
     assert (model.questionnaire["rash"].wording, model.facts.name) == ("Any rash?", "Ward fevers")
-    changes = second.open_tab(second.window.review.findings.tabs, "What changed").toPlainText()
+    changes = second.open_tab(second.window.review.results.tabs, "What changed").toPlainText()
     assert "180 cases, against 150 before" in changes and "travel" in changes
     second.save_model(tmp_path / "february.nextdx")
     assert Path(load_project(project).data).name == "february.csv"

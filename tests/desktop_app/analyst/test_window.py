@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 
 import core
 from core.files.model_file import fingerprint
+from core.validation.sentences import method_text
 from core.workflows import project as workflow
 from core.workflows.train import train_and_validate
 from desktop_app.analyst.parts.activity import time_left
@@ -82,7 +83,7 @@ def test_without_a_diagnosis_it_finds_groups(start, ward, tmp_path):
     window = analyst.window
     analyst.pick(analyst.go(window.diagnosis).target, "None")
     analyst.train()
-    findings = window.review.findings
+    findings = window.review.results
     assert findings.headline.text().startswith("Found ") and findings.tabs.currentWidget() is window.review.subtypes
     assert len(table(window.review.subtypes.answers)) > 1
     assert core.load(analyst.save_model(tmp_path / "groups.nextdx")).training.grouped
@@ -241,7 +242,7 @@ def test_a_failed_training_names_the_remedy_and_can_be_mended(start, ward):
     analyst.click(window.next)
     assert "needs a site column" in analyst.error and window.page is window.train and window.next.isEnabled()
     analyst.pick(analyst.go(window.diagnosis).site, "ward")
-    assert "2 sites" in analyst.train().model.validation.method
+    assert "2 sites" in method_text(analyst.train().model.validation.method)
 
 
 def test_an_unexpected_failure_frees_the_window(start, ward, monkeypatch):
@@ -274,7 +275,7 @@ def test_advanced_settings_and_a_test_file_reach_the_model(start, ward, tmp_path
     model = analyst.train().model
     assert (model.training.seed, model.training.calibrated, model.validation.cases) == (5, False, 60)
     assert model.mixture.sizes.tolist() == [1, 1, 1]
-    mistakes = analyst.open_tab(analyst.window.review.findings.tabs, "Confident mistakes")
+    mistakes = analyst.open_tab(analyst.window.review.results.tabs, "Confident mistakes")
     analyst.click_cell(mistakes.mistakes, [row[0] for row in table(mistakes.mistakes)].index("2"))
     assert ["patient_id", "P100000"] in table(mistakes.cells)
 

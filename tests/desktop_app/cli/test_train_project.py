@@ -92,7 +92,9 @@ def test_the_api_and_the_command_learn_the_same(project):
 def test_a_test_file_is_read_with_the_training_files_options(tmp_path, monkeypatch, capsys):
     """Nothing in these bytes tells that they are Greek."""
     monkeypatch.chdir(tmp_path)
-    for name, count in (("a.csv", 20), ("b.csv", 10)):
-        (tmp_path / name).write_bytes(("sign,diagnosis\n" + "Δ,Flu\nΩ,Cold\n" * count).encode("cp737"))
+    for name, count in (("a.csv", 6), ("b.csv", 3)):
+        (tmp_path / name).write_bytes(
+            ("sign,diagnosis\n" + ("Δ,Flu\nΩ,Cold\n" * 4 + "Δ,Cold\nΩ,Flu\n") * count).encode("cp737")
+        )
     train("a.csv", "--target", "diagnosis", "--encoding", "cp737", "--test-file", "b.csv", "--json", *QUICK)
-    assert json.loads(capsys.readouterr().out)["scores"]["accuracy"]["value"] == 1
+    assert json.loads(capsys.readouterr().out)["scores"]["accuracy"]["value"] == pytest.approx(0.8)
