@@ -1,6 +1,13 @@
 """What a model says about itself and its diagnoses."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from os import PathLike, fspath
+from pathlib import Path
+
+HOLDS_PATIENT_DATA = (
+    "This model holds patient data: it keeps diagnoses with under five patients, whose answers can be read from it. "
+    "Guard it as you guard the table."
+)
 
 
 @dataclass(frozen=True)
@@ -14,6 +21,8 @@ class Diagnosis:
     """The cost of missing it, where an ordinary mistake costs 1."""
     spellings: tuple[str, ...] = ()
     """Other ways in which a table may write it, such as the code that a value label stood for."""
+    translations: tuple[tuple[str, str], ...] = ()
+    """(language, name)"""
 
     @property
     def cant_miss(self) -> bool:
@@ -67,7 +76,12 @@ class TrainingRecord:
     """Oldest first."""
 
 
-def title_of(facts: Facts, unnamed: str = "Unnamed model") -> str:
+def named_after(facts: Facts, file: str | PathLike[str]) -> Facts:
+    """A model that the analyst gave no name takes that of its table or its file."""
+    return replace(facts, name=facts.name or Path(fspath(file).removesuffix(".gz")).stem)
+
+
+def title_of(facts: Facts, unnamed: str = "NextDx model") -> str:
     name = facts.name or unnamed
     return f"{name}, version {facts.version}" if facts.version else name
 

@@ -3,7 +3,7 @@
 import hashlib
 import math
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Annotated
@@ -14,7 +14,7 @@ import numpy as np
 from msgspec import Meta
 
 from core.errors import FileError
-from core.facts import Diagnosis, Facts, TrainingRecord
+from core.facts import Diagnosis, Facts, TrainingRecord, named_after
 from core.files.migrations import FORMAT_VERSION, upgraded
 from core.limits import MOST_DIAGNOSES, MOST_MODEL_BYTES, MOST_QUESTIONS
 from core.mixture.evidence import EvidenceWeights
@@ -31,8 +31,8 @@ _PREAMBLE = struct.Struct("<8sI32s")
 _LENGTH = struct.Struct("<Q")
 _Exponent = Annotated[float, Meta(ge=-10, le=10)]
 _FINGERPRINTS: WeakKeyDictionary[Model, str] = WeakKeyDictionary()
-_OLD_FILES: WeakKeyDictionary[Model, bytes] = WeakKeyDictionary()
-"""A format-1 model that nothing has changed is saved as it was read, so that its cases still know it."""
+_AS_READ: WeakKeyDictionary[Model, bytes] = WeakKeyDictionary()
+"""A model that opening has upgraded or named is saved as it was read, so that its cases still know it."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class _Description:
 
 
 def save(model: Model, path: str | PathLike[str]) -> None:
-    content = _OLD_FILES.get(model) or _content(model)
+    content = _AS_READ.get(model) or _content(model)
     if len(content) > MOST_MODEL_BYTES:
         raise FileError(f"{path}: the model is over {MOST_MODEL_BYTES >> 20:,} MB. Train it with fewer components.")
     write_file(Path(path), content, private=model.training.holds_patient_data)
@@ -80,9 +80,10 @@ def load(path: str | PathLike[str]) -> Model:
         model = _parse(body, version)
     except (ValueError, OverflowError, RecursionError, struct.error) as error:
         raise FileError(damaged.format(error)) from error
+    unnamed, model = not model.facts.name, replace(model, facts=named_after(model.facts, path))
     _FINGERPRINTS[model] = checksum.hex()
-    if version < FORMAT_VERSION:
-        _OLD_FILES[model] = content
+    if unnamed or version < FORMAT_VERSION:
+        _AS_READ[model] = content
     return model
 
 

@@ -38,6 +38,12 @@ class Project:
     """For stopping; None leaves it to validation."""
     last_table: Snapshot | None = None
     last_validation: Summary | None = None
+    more_data: tuple[str, ...] = ()
+    """Further tables, whose rows follow those of the first."""
+
+    @property
+    def tables(self) -> tuple[str, ...]:
+        return self.data, *self.more_data
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,7 @@ class _ProjectDocument(Document):
 
     def __post_init__(self) -> None:
         project, questions = self.project, [entry.question for entry in self.project.plan.entries]
-        if "\0" in project.data + project.scheme.test_file:
+        if "\0" in "".join([*project.tables, project.scheme.test_file]):
             raise InputError("impossible path")
         if len({q.id for q in questions}) < len(questions):
             raise InputError("impossible questions")
@@ -74,5 +80,5 @@ def load_project(path: str | PathLike[str]) -> Project:
 
 
 def _moved(project: Project, move: Callable[[str], str]) -> Project:
-    data, test_file = (name and move(name) for name in (project.data, project.scheme.test_file))
-    return replace(project, data=data, scheme=replace(project.scheme, test_file=test_file))
+    test_file, data, *more = (name and move(name) for name in (project.scheme.test_file, *project.tables))
+    return replace(project, data=data, more_data=tuple(more), scheme=replace(project.scheme, test_file=test_file))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from core.cases import PastCases
 from core.errors import InputError, TableError
+from core.facts import named_after
 from core.files.project_file import Project
 from core.progress import SILENT, Progress
 from core.tables.apply.building import build_cases
@@ -54,7 +55,12 @@ def train_project(table: Table, project: Project, progress: Progress = SILENT, v
         trained = train_and_validate(cases, project.training, project.scheme, training, test)
     else:
         trained = Trained(fit(cases, project.training, training), None, ())
-    return Built(trained.described(project.facts, project.diagnoses, project.threshold), tested, notes)
+    return Built(described_by(project, trained), tested, notes)
+
+
+def described_by(project: Project, trained: Trained) -> Trained:
+    """With the settings that need no new training."""
+    return trained.described(named_after(project.facts, project.data), project.diagnoses, project.threshold)
 
 
 def _read_test_file(project: Project, cases: PastCases, progress: Progress) -> tuple[Table, PastCases, tuple[str, ...]]:

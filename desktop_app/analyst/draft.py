@@ -11,6 +11,7 @@ from core.model import Model
 from core.tables.apply.preparing import NO_PLAN
 from core.tables.plan.choices import Plan
 from core.tables.table import Table
+from core.workflows.project import described_by
 from core.workflows.train import Trained
 from desktop_app.analyst.tasks import OpenedTable, Result, Source, recipe, trains_alike
 
@@ -31,7 +32,7 @@ class Draft(QObject):
         self.changes: tuple[str, ...] = ()
         self._table: Table | None = None
         self._chosen_plan = NO_PLAN
-        self._earlier_plans: list[Plan] = []
+        self._earlier_plans: list[tuple[Table, Plan]] = []
         self._result: Result | None = None
         self._saved: tuple[Model, Path] | None = None
 
@@ -102,15 +103,16 @@ class Draft(QObject):
             self._reword()
         self.changed.emit()
 
-    def set_plan(self, plan: Plan) -> None:
+    def set_plan(self, plan: Plan, table: Table | None = None) -> None:
+        """A form may bring a `table` whose columns have the form's names."""
         if plan != self.plan:
-            self._earlier_plans = [*self._earlier_plans[-_MOST_UNDONE:], self.plan]
-            self._chosen_plan = plan
+            self._earlier_plans = [*self._earlier_plans[-_MOST_UNDONE:], (self.table, self.plan)]
+            self._table, self._chosen_plan = self.table if table is None else table, plan
         self.change(plan=plan)
 
     def undo(self) -> None:
         if self._earlier_plans:
-            self._chosen_plan = self._earlier_plans.pop()
+            self._table, self._chosen_plan = self._earlier_plans.pop()
             self.change(plan=self._chosen_plan)
 
     def finish(self, result: Result) -> None:
@@ -141,6 +143,4 @@ class Draft(QObject):
 
     def _describe(self) -> None:
         if self._result:
-            project = self.project
-            trained = self._result.trained.described(project.facts, project.diagnoses, project.threshold)
-            self._result = replace(self._result, trained=trained)
+            self._result = replace(self._result, trained=described_by(self.project, self._result.trained))

@@ -10,10 +10,12 @@ from pathlib import Path
 from typing import NoReturn
 
 _COMMANDS = {
-    "train": "train a model on a table of past cases, validate it and save it",
+    "train": "train a model on tables of past cases or a project, validate it and save it",
     "next": "the likely diagnoses and the best next questions, given some answers",
     "predict": "each row's leading diagnoses, for a whole table",
     "evaluate": "check a model on a new table whose diagnoses are known",
+    "adapt": "recalibrate a model on a few confirmed local cases",
+    "cases": "export this user's saved cases as a table",
 }
 _FAILED, _INTERRUPTED, _PIPE_CLOSED = 1, 130, 141
 

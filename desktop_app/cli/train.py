@@ -5,6 +5,7 @@ from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from core.facts import HOLDS_PATIENT_DATA
 from core.files import project_file
 from core.files.model_file import SUFFIX, save
 from core.files.project_file import Project, load_project
@@ -46,6 +47,8 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     save(model, options.output)
     kinds = plural(len(model.diagnoses), "group" if model.training.grouped else "diagnosis")
     tell(f"Saved {options.output}: {kinds} and {plural(len(model.questions), 'question')}.")
+    if model.training.holds_patient_data:
+        tell(f"Warning: {HOLDS_PATIENT_DATA} Only your account can read the file.")
     if trained.validation is None:
         _show_groups(trained, options.json)
         return

@@ -48,6 +48,7 @@ def showing_progress() -> Iterator[Progress]:
     """A bar on a terminal. Quick work shows none, and neither does a log."""
     from tqdm import tqdm
 
+    tqdm.monitor_interval = 0  # no thread of its own
     with tqdm(total=1, bar_format=_BAR, delay=_QUIET_SECONDS, miniters=0, leave=False, disable=None) as bar:
 
         def listen(update: Update) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 
 from core.errors import InputError
-from core.facts import Diagnosis
+from core.facts import HOLDS_PATIENT_DATA, Diagnosis
 from core.files import model_file
 from core.support.cell_text import format_number
 from core.workflows.train import Trained
@@ -22,6 +22,7 @@ from desktop_app.analyst.wizard.page import Action, Page
 from desktop_app.reports.validation import write_validation_report
 from desktop_app.widgets.card import Card
 from desktop_app.widgets.controls import button, row
+from desktop_app.widgets.notice import Notice
 from desktop_app.widgets.text import Text
 
 _FACTS = {
@@ -35,6 +36,7 @@ _FACTS = {
 _HEADER = ("Diagnosis", "Code", "Note", "Can't miss", "Cost")
 _CODE, _NOTE, _CANT_MISS, _COST = range(1, 5)
 _USUAL_MISS_COST = 10.0
+_POOL = "For a model that can be shared, pool those diagnoses in step 2."
 
 
 class SavePage(Page):
@@ -64,13 +66,16 @@ class SavePage(Page):
         self.grid.edited.connect(lambda *edit: activity.attempt(lambda: self._edit_diagnosis(*edit)))
         diagnoses.body.addWidget(self.grid, 1)
         explanation = (
-            "Double-click to type a code or a note. A can't-miss diagnosis stays in view, and holds back the advice "
-            "to stop, until it is unlikely enough. Its cost is how many ordinary mistakes one miss is worth."
+            "Double-click to type a code or a note. A can't-miss diagnosis holds back the advice to stop until it is "
+            "unlikely enough. If it leads, it is shown as urgent with its note, so say there what to do. Its cost is "
+            "how many ordinary mistakes one miss is worth."
         )
         diagnoses.body.addWidget(Text(explanation, "small"))
         both = row(spacing=12)
         both.addWidget(about, 5)
         both.addWidget(diagnoses, 9)
+        self.privacy = Notice()
+        self.body.addWidget(self.privacy)
         self.body.addLayout(both, 1)
         self.report = button("Save the report…", lambda: activity.attempt(self._save_report))
         self.other = button("Try it now", lambda: activity.attempt(lambda: self._save_model(not draft.model_file)))
@@ -84,7 +89,8 @@ class SavePage(Page):
     def refresh(self) -> None:
         model = self._trained.model
         for field, entry in self.facts.items():
-            entry.fill(getattr(model.facts, field))
+            entry.fill(getattr(self.draft.project.facts, field))
+        self.privacy.say(f"{HOLDS_PATIENT_DATA} {_POOL}" * model.training.holds_patient_data, "warning")
         count, self._diagnoses = len(self._diagnoses), model.diagnoses
         if count != len(self._diagnoses):
             self.grid.show_cells(_HEADER, len(self._diagnoses), self._cell)

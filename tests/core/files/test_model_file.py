@@ -146,6 +146,15 @@ def test_a_model_of_format_1_opens_whole_and_gives_the_numbers_it_gave_then(path
     assert leaves(split(FORMAT_1.read_bytes())[0]) <= leaves(split(path.read_bytes())[0])
 
 
+def test_a_model_without_a_name_takes_its_files_and_keeps_its_fingerprint(tmp_path):
+    unnamed = replace(MODEL, facts=Facts())
+    core.save(unnamed, tmp_path / "Chest pain.nextdx")
+    loaded = core.load(tmp_path / "Chest pain.nextdx")
+    core.save(loaded, tmp_path / "copy.nextdx")
+    assert loaded.facts.name == "Chest pain"
+    assert model_file.fingerprint(core.load(tmp_path / "copy.nextdx")) == model_file.fingerprint(unnamed)
+
+
 def leaves(node, place=()):
     if not isinstance(node, dict | list):
         return {(place, node)}

@@ -85,7 +85,7 @@ def test_the_api_and_the_command_learn_the_same(project):
         train("cases.csv", "--target", "diagnosis", *QUICK),
         core.train("cases.csv", components=1, calibrate=False),
     )
-    assert api.validation is None
+    assert (api.validation, api.facts.name) == (None, "cases")
     assert fingerprint(api) == fingerprint(replace(command, validation=None))
 
 
