@@ -33,6 +33,7 @@ class InstalledModel:
     fingerprint: str = ""
     problem: str = ""
     """Why it cannot be opened."""
+    holds_patient_data: bool = False
 
 
 def installed_models(examples: Sequence[Path] = ()) -> list[InstalledModel]:
@@ -46,14 +47,14 @@ def installed_models(examples: Sequence[Path] = ()) -> list[InstalledModel]:
 
 def install(path: Path, examples: Sequence[Path] = ()) -> Path:
     """Copy a model into the user's library. It never replaces another, which saved cases may need."""
-    checksum = fingerprint(load(path))
-    for model in installed_models(examples):
-        if model.fingerprint == checksum:
-            return model.path
+    model = load(path)
+    for installed in installed_models(examples):
+        if installed.fingerprint == fingerprint(model):
+            return installed.path
     folder = make_private(models_folder())
     copies = (folder / f"{path.stem}{f' ({number})' * (number > 1)}{SUFFIX}" for number in count(1))
     copy = next(copy for copy in copies if not copy.exists())
-    write_file(copy, read_file(path, MOST_MODEL_BYTES))
+    write_file(copy, read_file(path, MOST_MODEL_BYTES), private=model.training.holds_patient_data)
     return copy
 
 
@@ -97,4 +98,5 @@ def _read(path: Path, origin: Origin, edition: tuple[int, int] | None) -> Instal
     model = load(path)
     sizes = (len(model.diagnoses), "diagnosis"), (len(model.questions), "question"), (model.training.cases, "case")
     detail = " · ".join(plural(*size) for size in sizes)
-    return InstalledModel(path, origin, title_of(model.facts, path.stem), detail, fingerprint(model))
+    title = title_of(model.facts, path.stem)
+    return InstalledModel(path, origin, title, detail, fingerprint(model), "", model.training.holds_patient_data)

@@ -72,4 +72,6 @@ class LibrarySheet(Sheet):
 
 def _cells(model: InstalledModel) -> Sequence[Cell]:
     title = Cell(model.title, "danger" if model.problem else "text", second_line=model.problem or model.detail)
+    if model.holds_patient_data:
+        return title, Cell("Holds patient data", "danger", second_line=model.origin.value)
     return title, Cell(model.origin.value, "muted")

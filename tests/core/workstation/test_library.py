@@ -1,3 +1,6 @@
+import os
+from dataclasses import replace
+
 import pytest
 
 import core
@@ -41,6 +44,14 @@ def test_installing_neither_repeats_nor_replaces_a_model(tmp_path):
     assert len({model.fingerprint for model in listed(Origin.USER)}) == 2
     uninstall(first)
     assert [model.path for model in listed(Origin.USER)] == [second]
+
+
+def test_a_model_that_holds_patient_data_is_marked_and_stays_private(tmp_path):
+    model = clinic_model(seed=1)
+    core.save(replace(model, training=replace(model.training, holds_patient_data=True)), tmp_path / "rare.nextdx")
+    copy, _ = install(tmp_path / "rare.nextdx"), install(model_file(tmp_path))
+    assert {each.path.stem: each.holds_patient_data for each in listed(Origin.USER)} == {"rare": True, "chest": False}
+    assert os.name != "posix" or copy.stat().st_mode & 0o777 == 0o600
 
 
 def test_a_damaged_model_is_listed_with_its_problem_and_is_not_installed():
