@@ -70,10 +70,11 @@ def check_window(folder: Path, model: Path) -> None:
         try:
             wait(lambda: remembered.exists() and b"srdce" in remembered.read_bytes())
             assert setup("") == STILL_RUNNING
+            assert uninstall(winreg.HKEY_CURRENT_USER) == STILL_RUNNING
             assert app.poll() is None
         finally:
             app.kill()
-    print("The app opens a model, and setup leaves a running app alone")
+    print("The app opens a model, and neither setup nor removal touches a running app")
 
 
 def check_upgrade_and_removal(hive: int, folder: Path, profile: str) -> None:
@@ -91,8 +92,9 @@ def check_upgrade_and_removal(hive: int, folder: Path, profile: str) -> None:
     assert not outdated.exists()
     check_installed(hive, folder, profile)
 
-    subprocess.run(registered(hive, ENTRY, "QuietUninstallString"), check=True)
-    wait(lambda: not registered(hive, ENTRY, "InstallLocation"))  # the uninstaller works from a copy of itself
+    assert uninstall(hive) == 0
+    assert not registered(hive, ENTRY, "InstallLocation")
+    (folder / "uninstall.exe").unlink(missing_ok=True)  # a running program cannot delete itself
     assert list(folder.iterdir()) == kept[:1]
     assert not Path(os.environ[profile], SHORTCUT).exists()
     assert not registered(hive, r"Classes\.nextdx")
@@ -104,6 +106,10 @@ def check_upgrade_and_removal(hive: int, folder: Path, profile: str) -> None:
 
 def setup(options: str) -> int:
     return subprocess.call(f'"{DIST / SETUP_NAME}" /S {options}')  # one string, since /D= takes no quotes
+
+
+def uninstall(hive: int) -> int:
+    return subprocess.call(registered(hive, ENTRY, "QuietUninstallString"))
 
 
 def output(folder: Path, *arguments: str | Path) -> str:

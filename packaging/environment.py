@@ -26,7 +26,7 @@ def require(program: str, remedy: str) -> str:
 
 def synced(folder: Path, *options: str) -> Path:
     """Install the locked dependencies into an environment, and return its Python."""
-    python = _python_in(folder)
+    python = python_in(folder)
     interpreter = [] if python.exists() else ["--python", sys.executable]
     if interpreter:
         print(f"Installing NextDx and its libraries into {folder}. This happens once.", file=sys.stderr)
@@ -47,7 +47,7 @@ def uv() -> Path:
         call(sys.executable, *install, "--target", _UV_FOLDER, variables={"PIP_REQUIRE_VIRTUALENV": "0"})
     elif importlib.util.find_spec("ensurepip"):
         call(sys.executable, "-m", "venv", _UV_FOLDER)
-        call(_python_in(_UV_FOLDER), *install)
+        call(python_in(_UV_FOLDER), *install)
     else:
         sys.exit("This Python came without pip. On Debian or Ubuntu, add it with: sudo apt install python3-venv")
     return _private_uv() or sys.exit(f"uv did not install. Delete {_UV_FOLDER} and try again.")
@@ -57,5 +57,5 @@ def _private_uv() -> Path | None:
     return next((path for path in _UV_FOLDER.glob("*/uv*") if path.stem == "uv"), None)
 
 
-def _python_in(folder: Path) -> Path:
+def python_in(folder: Path) -> Path:
     return folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")

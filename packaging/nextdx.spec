@@ -15,6 +15,8 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
+from desktop_app.support.licences import libraries
+
 HERE, WORK = Path(CONF["specpath"]), Path(CONF["distpath"]).resolve()
 sys.path.append(str(HERE))
 
@@ -25,8 +27,10 @@ UNUSED_MODULES = [
     "readline",  # GPL
     *("ssl", "_ssl", "PySide6.QtNetwork"),  # the app uses no network
     *("curses", "sqlite3", "tkinter", "setuptools", "pkg_resources", "pydoc_data", "numpy.f2py"),
+    *("core.estimator", "sklearn", "scipy", "lxml", "pyxform", "openpyxl"),  # an optional extra, and the tests' tools
     *("PIL._avif", "PIL._imagingcms", "PIL._imagingft", "PIL._imagingtk", "PIL._webp"),
 ]
+WHOLE_PACKAGES = ("core", "desktop_app", "chardet", "pyreadstat", "wcwidth")  # they import by computed names
 QT_LIBRARIES = "Core|DBus|Gui|OpenGL|PrintSupport|Svg|WaylandClient|Widgets|WlShellIntegration|XcbQpa"
 QT_PLUGINS = (
     r"platforms/(lib)?q(cocoa|offscreen|wayland|windows|xcb)|styles/|printsupport/|iconengines/|imageformats/(lib)?qsvg"
@@ -100,9 +104,12 @@ def mac_properties():
 draw_icons()
 analysis = Analysis(
     [str(HERE / "launch.py")],
-    datas=collect_data_files("resources") + collect_data_files("desktop_app") + copy_metadata("nextdx", recursive=True),
+    datas=[
+        *(file for package in ("resources", "core", "desktop_app") for file in collect_data_files(package)),
+        *(folder for library in libraries() for folder in copy_metadata(library.name)),
+    ],
     hiddenimports=[
-        *(name for package in ("core", "desktop_app", "chardet", "pyreadstat") for name in collect_submodules(package)),
+        *(name for package in WHOLE_PACKAGES for name in collect_submodules(package) if name not in UNUSED_MODULES),
         "PySide6.QtSvg",
     ],
     excludes=UNUSED_MODULES,

@@ -15,8 +15,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The package runs on systems as new as the one that built it, so Linux is the oldest that Qt allows.
-        system: [ubuntu-22.04, windows-2022, macos-14]
+        system: [ubuntu-24.04, windows-2022, macos-15]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 45
     env:
@@ -25,12 +24,14 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
+        if: runner.os != 'Linux'
         with:
           python-version: "3.11"
 
+      # The package runs only on systems as new as the one that built it, so that is not the runner's own.
       - name: Check, build and self-test
         if: runner.os == 'Linux'
-        run: sudo env "PATH=$PATH" "LD_LIBRARY_PATH=$LD_LIBRARY_PATH" bash .ci/run
+        run: docker run --rm --volume "$PWD:/nextdx" debian:12 bash /nextdx/.ci/run
 
       - name: Test
         if: runner.os != 'Linux'

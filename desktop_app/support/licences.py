@@ -4,25 +4,29 @@ import re
 from importlib import metadata, resources
 
 _LICENCE_FILE = re.compile("LICEN[CS]E|COPYING|NOTICE", re.IGNORECASE)
+_REQUIREMENT = re.compile(r"(?P<name>[\w.-]+)(\[(?P<extras>.+?)])?(.*extra == .(?P<for_extra>[\w.-]+))?")
 
 
 def licences() -> dict[str, str]:
     """Each part's name, and the text of its licence. NextDx comes first."""
-    texts = {f"{part.name} {part.version}": _text_of(part) for part in _with_requirements("nextdx")}
+    texts = {f"{part.name} {part.version}": _text_of(part) for part in libraries()}
     # Parts whose packages carry no text. An installer adds those of the system libraries that it bundles.
     for file in sorted((resources.files("resources") / "licences").iterdir(), key=lambda file: file.name):
         texts[file.name.removesuffix(".txt")] = file.read_text("utf-8")
     return texts
 
 
-def _with_requirements(name: str) -> list[metadata.Distribution]:
+def libraries() -> list[metadata.Distribution]:
+    """NextDx, and whatever it requires, however indirectly."""
     found: dict[str, metadata.Distribution] = {}
-    waiting = [name]
-    for wanted in waiting:
-        for part in metadata.distributions(name=wanted):  # none, when it is required on another system only
-            if part.name not in found:
-                found[part.name] = part
-                waiting += [re.split(r"[^\w.-]", line)[0] for line in part.requires or () if "extra ==" not in line]
+    waiting = [("nextdx", "")]
+    for name, extras in waiting:
+        for part in metadata.distributions(name=name):  # none, when it is required on another system only
+            found[part.name] = part
+            for needed in filter(None, map(_REQUIREMENT.match, part.requires or ())):
+                wanted = needed["for_extra"] is None or needed["for_extra"] in extras.split(",")
+                if wanted and (needed["name"], needed["extras"] or "") not in waiting:
+                    waiting.append((needed["name"], needed["extras"] or ""))
     return list(found.values())
 
 
@@ -30,4 +34,5 @@ def _text_of(part: metadata.Distribution) -> str:
     files = [file for file in part.files or () if file.parts[0].endswith(".dist-info")]
     texts = [file.read_text("utf-8") for file in files if _LICENCE_FILE.search(str(file))]
     # Qt's packages only name their licence.
-    return "\n\n\n".join(texts) or f"{part.metadata['License']}\n\nThe text is under Qt in this list."
+    named = part.metadata.get_all("License-Expression") or part.metadata.get_all("License") or []
+    return "\n\n\n".join(texts) or f"{' '.join(named)}\n\nThe text is under Qt in this list."

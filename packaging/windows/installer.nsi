@@ -29,6 +29,7 @@ VIAddVersionKey LegalCopyright "The NextDx authors"
 !define MULTIUSER_INSTALLMODE_INSTDIR_REGISTRY_VALUENAME "InstallLocation"
 !define MULTIUSER_INSTALLMODE_DEFAULT_REGISTRY_KEY "${ENTRY}"
 !define MULTIUSER_INSTALLMODE_DEFAULT_REGISTRY_VALUENAME "InstallLocation"
+!define MULTIUSER_INSTALLMODE_FUNCTION KeepGivenFolder
 !include MultiUser.nsh
 !include Integration.nsh
 !include x64.nsh
@@ -100,13 +101,22 @@ VIAddVersionKey LegalCopyright "The NextDx authors"
   DeleteRegKey SHCTX "Software\Classes\NextDx.${KIND}"
 !macroend
 
+Var GivenFolder
+
+; Each choice of users, on the page as well as by an option, resets the folder.
+Function KeepGivenFolder
+  ${If} $GivenFolder != ""
+    StrCpy $INSTDIR $GivenFolder
+  ${EndIf}
+FunctionEnd
+
 Function .onInit
   ${IfNot} ${RunningX64}
   ${OrIfNot} ${AtLeastWin10}
     !insertmacro Refuse ${WRONG_WINDOWS} "NextDx needs 64-bit Windows 10 or later."
   ${EndIf}
   SetRegView 64
-  StrCpy $R0 $INSTDIR ; from /D=, which choosing the users would overwrite
+  StrCpy $GivenFolder $INSTDIR ; from /D=
   !insertmacro MULTIUSER_INIT
   ${GetParameters} $R1
   ${GetOptions} $R1 "/CurrentUser" $R2
@@ -116,9 +126,6 @@ Function .onInit
   ${GetOptions} $R1 "/AllUsers" $R2
   ${IfNot} ${Errors}
     !insertmacro UseAllUsers ""
-  ${EndIf}
-  ${If} $R0 != ""
-    StrCpy $INSTDIR $R0
   ${EndIf}
 FunctionEnd
 
@@ -136,7 +143,8 @@ Section
   WriteRegStr SHCTX "${ENTRY}" Publisher "The NextDx authors"
   WriteRegStr SHCTX "${ENTRY}" InstallLocation $INSTDIR
   WriteRegStr SHCTX "${ENTRY}" UninstallString '"$INSTDIR\uninstall.exe"'
-  WriteRegStr SHCTX "${ENTRY}" QuietUninstallString '"$INSTDIR\uninstall.exe" /S'
+  ; Without _?= the uninstaller hands over to a copy of itself, and its caller gets 0 at once, whatever happens.
+  WriteRegStr SHCTX "${ENTRY}" QuietUninstallString '"$INSTDIR\uninstall.exe" /S _?=$INSTDIR'
   WriteRegDWORD SHCTX "${ENTRY}" NoModify 1
   WriteRegDWORD SHCTX "${ENTRY}" NoRepair 1
   SectionGetSize 0 $0

@@ -25,7 +25,10 @@ def test_the_box_gives_the_version_and_each_licence(qtbot):
 def test_licences_cover_indirect_requirements_and_no_tools():
     texts = {title.split()[0].lower(): text for title, text in licences().items()}
     assert {"numpy", "pyreadstat", "chardet", "pillow", "shiboken6", "python"} <= set(texts)
-    assert not {"pytest", "openpyxl"} & set(texts)
+    assert {"jinja2", "lark", "rapidfuzz", "tabulate", "wcwidth", "tqdm", "xlsxwriter"} <= set(texts)
+    assert "LGPL-3.0" in texts["pyside6_essentials"]
+    assert "Version 2.1" in texts["libiconv"]
+    assert not {"pytest", "openpyxl", "scikit-learn", "lxml", "pyxform"} & set(texts)
     assert {name for name, text in texts.items() if len(text) < 400} <= {"pyside6_essentials", "shiboken6"}
 
 
