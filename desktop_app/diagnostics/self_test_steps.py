@@ -51,7 +51,7 @@ def steps(folder: Path) -> Iterator[str]:
     """Yields what each step has shown."""
     for package in (core, desktop_app):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-            if not module.name.endswith(".__main__"):
+            if not module.name.endswith((".__main__", ".estimator")):  # the installers have no scikit-learn
                 importlib.import_module(module.name)
     yield "Loads every module"
     yield f"Reads {', '.join(_read_samples(folder))}"

@@ -56,7 +56,7 @@ def take_all() -> None:
     window.go(window.save)
     take(window, "save")
     window.go(window.review)
-    window.review.results.tabs.setCurrentWidget(window.review.findings.stopping)
+    window.review.results.tabs.setCurrentWidget(window.review.results.stopping)
     theme().choose("dark")
     take(window, "stopping")
 
