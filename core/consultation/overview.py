@@ -81,7 +81,7 @@ def model_title(model: Model) -> str:
 
 
 def model_line(model: Model) -> str:
-    return f"{model.facts.name or 'Unnamed model'} · {plural(model.training.cases, 'case')}"
+    return f"{model_title(model)} · {plural(model.training.cases, 'case')}"
 
 
 def training_mix(model: Model) -> dict[str, float]:

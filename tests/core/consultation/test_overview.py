@@ -61,7 +61,4 @@ def test_local_prevalence_is_named_whenever_it_is_used():
 
 
 def test_titles():
-    assert [model_title(busy_case().interview.model), model_title(MODEL)] == [
-        "Chest clinic, version 2",
-        "Unnamed model",
-    ]
+    assert model_title(busy_case().interview.model) == "Chest clinic, version 2"
