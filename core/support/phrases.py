@@ -1,5 +1,6 @@
 """How numbers and lists are put into words, so that every screen and report says them alike."""
 
+import unicodedata
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -39,6 +40,21 @@ def shorten(text: str, most: int) -> str:
     """One line of at most `most` characters."""
     line = " ".join(text.split())
     return line if len(line) <= most else line[: most - 1].rstrip() + "…"
+
+
+def is_right_to_left(text: str) -> bool:
+    """By its first letter, as Unicode decides a paragraph's direction."""
+    directions = (unicodedata.bidirectional(character) for character in text)
+    return next((direction for direction in directions if direction in ("L", "R", "AL")), "L") != "L"
+
+
+def isolated(text: str) -> str:
+    """For users' text within a sentence: right-to-left words would otherwise take its numbers and signs with them."""
+    return f"\u2067{text}\u2069" if is_right_to_left(text) else text
+
+
+def answered(wording: str, answer: str) -> str:
+    return f"{wording} — {answer}"
 
 
 def moment(time: datetime) -> str:
