@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from core.support.phrases import listing
+
 Code = Literal[
     "identifier",
     "date",
@@ -17,6 +19,15 @@ Code = Literal[
     "give_away",
     "telling",
     "likely_code",
+    "follows",
+    "calculated",
+    "no_option",
+    "two_units",
+    "two_temperature_scales",
+    "bands_as_dates",
+    "rare_texts",
+    "give_away_together",
+    "site_proxy",
 ]
 
 
@@ -39,6 +50,10 @@ CONSTANT = Concern("constant")
 NEW = Concern("new")
 GIVE_AWAY = Concern("give_away")
 TELLING = Concern("telling")
+FOLLOWS = Concern("follows")
+CALCULATED = Concern("calculated")
+NO_OPTION = Concern("no_option")
+RARE_TEXTS = Concern("rare_texts")
 
 _WORDS: dict[Code, str] = {
     "identifier": "{it} identifies a patient or a record.",
@@ -54,6 +69,18 @@ _WORDS: dict[Code, str] = {
     "give_away": "{it} gives the diagnosis away.",
     "telling": "{it} all but settles the diagnosis. Switch it off if it is only known once the diagnosis is.",
     "likely_code": "Its highest value is {values}. Mark that as unknown if it is a code.",
+    "follows": "{it} gives the diagnosis away, since it is only filled in for a certain diagnosis.",
+    "give_away_together": "{it} gives the diagnosis away, together with other columns.",
+    "site_proxy": "{it} stands in for the site.",
+    "calculated": "{it} is worked out from other answers.",
+    "no_option": "{it} only says that no other option was chosen.",
+    "rare_texts": "{it} holds only texts that under five patients gave.",
+    "two_units": "{it} holds two groups of numbers, around {values}, as if in two units. Convert one of them.",
+    "two_temperature_scales": "{it} mixes Celsius and Fahrenheit. Numbers over 60 were taken as °F, and converted.",
+    "bands_as_dates": (
+        "{it} holds dates among ranges such as {values}: a spreadsheet turns 1-4 into a date. "
+        "Format the column as text, and type them again."
+    ),
 }
 
 
@@ -61,4 +88,4 @@ def explain(concern: Concern | None, several: bool = False) -> str:
     """A sentence about one column or about `several`; empty if there is no concern."""
     if concern is None:
         return ""
-    return _WORDS[concern.code].format(it="Each" if several else "It", values=", ".join(concern.values))
+    return _WORDS[concern.code].format(it="Each" if several else "It", values=listing(concern.values))

@@ -1,15 +1,18 @@
 """The analyst's choices about a table."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+from core.conditions import answers_named, questions_named
 from core.errors import TableError
-from core.limits import MOST_ANSWERS, MOST_QUESTIONS
+from core.limits import MOST_QUESTIONS
 from core.question import Answer, Question
 from core.questionnaire import Questionnaire
 from core.support.cell_text import spelling_key
 from core.tables.concerns import Concern, explain
+from core.tables.decisions import Topic
 from core.tables.table import name_key
 from core.tables.vocabulary import NOT_APPLICABLE
 
@@ -40,11 +43,20 @@ class Plan:
     """In the table's order. The diagnosis, patient and site columns have none."""
     patient: str | None = None
     site: str | None = None
-    rare: Rare = "keep"
+    rare: Rare = "pool"
+    """What becomes of diagnoses that very few patients have. A model that keeps them holds patient data."""
     diagnosis_labels: tuple[Answer, ...] = ()
     """Names for the diagnoses that the table holds as codes."""
     undiagnosed: tuple[str, ...] = ()
     """Texts in the diagnosis column that mean there is none."""
+    copies: bool = True
+    """Rows that are too alike for chance count as one patient."""
+    complete: bool = False
+    """Every patient has one of the table's diagnoses."""
+    subgroups: tuple[str, ...] = ()
+    """Columns by which validation is also reported."""
+    settled: tuple[tuple[str, str], ...] = ()
+    """(column, a topic's code or a dictionary's heading) for what the analyst has decided."""
 
     @property
     def roles(self) -> tuple[str, ...]:
@@ -73,9 +85,15 @@ class Plan:
     def with_question(self, question: Question) -> "Plan":
         return self.with_entries(replace(self.entry(question.id), question=question))
 
+    def settling(self, pairs: Iterable[tuple[str, str]]) -> "Plan":
+        return replace(self, settled=tuple(dict.fromkeys((*self.settled, *pairs))))
+
+    def is_settled(self, column: str, topic: Topic) -> bool:
+        return not self._settled.isdisjoint({(column, topic.code), (column, topic.heading)})
+
     def unmet(self, question: Question) -> list[str]:
         """The questions that its condition names and that are not in use. While there are any, it is always asked."""
-        return [name for name in parents_of(question) if name not in self or not self.entry(name).use]
+        return [name for name in questions_named(question.condition) if name not in self or not self.entry(name).use]
 
     def questionnaire(self) -> Questionnaire:
         """The questions in use, once they are known to make sense."""
@@ -86,9 +104,13 @@ class Plan:
         if len(used) > MOST_QUESTIONS:
             raise TableError(f"{len(used):,} questions are over the limit of {MOST_QUESTIONS:,}. Switch some off.")
         for question in used:
-            check_question(question)
-        awaited = {(c.question, spelling_key(c.answer)) for q in used for terms in q.condition for c in terms}
+            question.check()
+        awaited = {(name, spelling_key(answer)) for q in used for name, answer in answers_named(q.condition)}
         return Questionnaire(tuple(_when_it_applies(q, awaited) if q.condition else q for q in used))
+
+    @cached_property
+    def _settled(self) -> set[tuple[str, str]]:
+        return set(self.settled)
 
     @cached_property
     def _entries(self) -> dict[str, Entry]:
@@ -99,31 +121,7 @@ class Plan:
         return {name_key(entry.question.id): entry for entry in self.entries}
 
 
-def parents_of(question: Question) -> list[str]:
-    return list(dict.fromkeys(comparison.question for terms in question.condition for comparison in terms))
-
-
-def check_question(question: Question) -> None:
-    scale, keys = question.scale, [spelling_key(t) for a in question.answers for t in {a.code, *a.spellings}]
-    owners = {(spelling_key(t), place) for place, a in enumerate(question.answers) for t in (a.code, *a.spellings)}
-    problem = None
-    if not 0 < question.width <= MOST_ANSWERS or bool(scale) == bool(question.answers):
-        problem = f"has {question.width:,} answers. Give it 1 to {MOST_ANSWERS}, or switch it off"
-    elif len(owners) > len(set(keys)) or "" in keys:
-        problem = "has an empty answer, or the same answer twice. Remove or merge it"
-    elif not 0 < question.cost < 1e12:
-        problem = "needs a cost above 0. Give 1 for an ordinary question"
-    elif scale and (list(scale.cuts) != sorted(set(scale.cuts)) or (scale.method == "own" and not scale.cuts)):
-        problem = "needs cut points that rise. List them from the lowest, or let training choose them"
-    elif scale and not (2 <= scale.bins <= MOST_ANSWERS and (not scale.bounds or scale.bounds[0] < scale.bounds[1])):
-        problem = f"needs 2 to {MOST_ANSWERS} bins, and a lower bound under its upper bound. Correct them"
-    elif question.blank is not None:
-        try:
-            question.value_of("")
-        except ValueError:
-            problem = f'has no answer "{question.blank}" for a blank to mean. Choose one of its answers, or unknown'
-    if problem:
-        raise TableError(f'"{question.id}" {problem}.')
+check_question = Question.check
 
 
 def _when_it_applies(question: Question, awaited: set[tuple[str, str]]) -> Question:
