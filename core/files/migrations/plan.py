@@ -21,7 +21,9 @@ _LIKELY_CODE = re.compile(r"Its highest value is (\S+)\. Mark that")
 
 
 def upgrade_plan(plan: dict[str, Any]) -> None:
-    """Format 1 stored each reason and caution as its sentence."""
+    """Format 1 stored each reason and caution as its sentence, and kept rare diagnoses unless told not to."""
+    if plan.get("rare") == "keep":
+        plan["rare"] = "pool"
     for entry in plan["entries"]:
         for field in ("reason", "caution"):
             entry[field] = _concern(entry.get(field, ""))

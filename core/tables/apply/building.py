@@ -5,14 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.cases import PastCases
+from core.cases import FEW_PATIENTS, PastCases
 from core.errors import TableError
 from core.progress import SILENT, Progress, Stage
 from core.questionnaire import Questionnaire
+from core.support.arrays import UNANSWERED
 from core.tables.columns.remarks import without_rare_unknowns
-from core.tables.columns.values import column_values, groups_of
-from core.tables.plan.choices import Plan, Rare
-from core.tables.plan.diagnoses import FEW_CASES, POOLED, read_diagnoses, relabelled
+from core.tables.columns.values import column_values
+from core.tables.plan.choices import Plan
+from core.tables.plan.diagnoses import POOLED, DiagnosisCounts, codes_of, count_diagnoses, read_diagnoses, relabelled
+from core.tables.plan.groupings import sites_of, subgroups_of
+from core.tables.plan.patients import interviews_in, patients_of
 from core.tables.table import Table
 
 
@@ -26,9 +29,20 @@ def build_cases(table: Table, plan: Plan, progress: Progress = SILENT) -> PastCa
         progress.part(0, 1, Stage.CODING).report(place / len(questionnaire))
         columns.append(column_values(table, question))
     questionnaire = Questionnaire(tuple(without_rare_unknowns(q, table.column(q.column)) for q in questionnaire))
-    patients, sites = groups_of(table, plan.patient, blank_alone=True), groups_of(table, plan.site, blank_alone=False)
-    cases = PastCases(questionnaire, tuple(columns), diagnoses, labels, table.rows, patients, sites)
-    return cases if plan.rare == "keep" or plan.target is None else _without_rare(cases, plan.rare)
+    cases = with_groups(PastCases(questionnaire, tuple(columns), diagnoses, labels, table.rows), table, plan)
+    cases = _without_rare(cases, count_diagnoses(table, plan))
+    # A list that has lost some diagnoses is not complete, whatever the table's was.
+    complete = plan.complete and len(cases) == len(table)
+    return replace(cases, complete=complete, spellings=codes_of(plan, cases.diagnoses))
+
+
+def with_groups(cases: PastCases, table: Table, plan: Plan) -> PastCases:
+    """With each row's patient, site and subgroups, and whether it is a whole form. There is a case for each row."""
+    patients, interviews = patients_of(table, plan), interviews_in(table)
+    site_names, sites = ((), None) if plan.site is None else sites_of(table.column(plan.site), patients)
+    subgroups = tuple(subgroups_of(table.column(name), patients) for name in plan.subgroups)
+    whole = ~interviews if interviews.any() else None
+    return replace(cases, patients=patients, sites=sites, site_names=site_names, subgroups=subgroups, whole=whole)
 
 
 def _check_diagnoses(target: str, diagnoses: tuple[str, ...], labelled: int) -> None:
@@ -39,17 +53,22 @@ def _check_diagnoses(target: str, diagnoses: tuple[str, ...], labelled: int) -> 
         raise TableError(f'"{target}" is different in nearly every row. Choose the column that holds the diagnosis.')
 
 
-def _without_rare(cases: PastCases, rare: Rare) -> PastCases:
-    counts = cases.counts.tolist()
-    names = [name if count >= FEW_CASES else POOLED for name, count in zip(cases.diagnoses, counts, strict=True)]
+def _without_rare(cases: PastCases, counts: DiagnosisCounts) -> PastCases:
+    if not counts.rare or counts.fate == "keep":
+        return cases
+    names = [POOLED if name in counts.rare else name for name in cases.diagnoses]
     totals: Counter[str] = Counter()
-    for name, count in zip(names, counts, strict=True):
-        if rare == "pool" or count >= FEW_CASES:
+    for name, (own, count) in zip(names, counts.cases.items(), strict=True):
+        if counts.fate == "pool" or own not in counts.rare:
             totals[name] += count
     if len(totals) < 2:
-        raise TableError(f"Fewer than two diagnoses have {FEW_CASES} cases. Keep the rare ones, or add cases.")
+        alike = " Rows that are copies of each other count as one patient, unless --separate-rows is given."
+        raise TableError(
+            f"Fewer than two diagnoses have {FEW_PATIENTS} patients. Add cases, or keep the rare diagnoses "
+            f"(--rare keep): the model then holds patient data.{alike if cases.patient_count < len(cases) else ''}"
+        )
     places = {name: place for place, (name, _) in enumerate(totals.most_common())}
-    labels = relabelled(cases.labels, [places.get(name, -1) for name in names])
+    labels = relabelled(cases.labels, [places.get(name, UNANSWERED) for name in names])
     kept = (labels >= 0) | (cases.labels < 0)
     cases = replace(cases, diagnoses=tuple(places), labels=labels)
     return cases if kept.all() else cases.take(np.flatnonzero(kept))

@@ -1,10 +1,12 @@
 """The diagnosis column."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.cases import FEW_PATIENTS, count_patients
 from core.errors import TableError
 from core.limits import MOST_DIAGNOSES
 from core.question import Answer
@@ -12,23 +14,32 @@ from core.support.arrays import UNANSWERED, Ints
 from core.support.cell_text import spelling_key
 from core.tables.audit.screening import DIAGNOSIS_WORDS, OUTCOME_WORDS, privacy_reason
 from core.tables.columns.questions import Contents, usual_spellings
-from core.tables.plan.choices import Plan
+from core.tables.plan.choices import Plan, Rare
+from core.tables.plan.patients import patients_of
 from core.tables.table import Column, Table
-from core.tables.vocabulary import NO, YES, words_of
+from core.tables.vocabulary import NO, YES, vocabulary, words_of
 
-FEW_CASES = 5
+FEW_CASES = FEW_PATIENTS
 POOLED = "Other (rare diagnoses)"
+_BETWEEN_DIAGNOSES = re.compile(r" ?[;|] ?|, |(?<!\d),| (?:[+/&]|and) ")
+_MISSING_DATA_CODES = vocabulary("ni, inv, unk, nask, asku, nav, msk, navu, np, qs, qi, trc, unc, der, pinf, ninf, oth")
+"""HL7's, which REDCap offers for every field."""
 
 
 @dataclass(frozen=True)
 class DiagnosisCounts:
     cases: dict[str, int]
-    """Commonest first, before any are pooled or dropped."""
+    """Commonest first, before any are pooled or set aside."""
+    patients: dict[str, int]
     unlabelled: int
+    rare: tuple[str, ...]
+    fate: Rare
+    """Of the rare ones. A pool that would itself be rare is set aside."""
 
-    @property
-    def rare(self) -> tuple[str, ...]:
-        return tuple(name for name, count in self.cases.items() if count < FEW_CASES)
+
+def diagnosis_key(text: str) -> str:
+    """Equal for spellings of one diagnosis, and for several that are listed in any order."""
+    return "; ".join(sorted(set(map(spelling_key, _BETWEEN_DIAGNOSES.split(spelling_key(text)))) - {""})) or text
 
 
 def suggest_target(table: Table) -> str | None:
@@ -69,6 +80,8 @@ def with_target(table: Table, plan: Plan, target: str | None) -> Plan:
         for text in contents.unknown_cells()
         if text in column.missing or text in column.value_labels or not text.replace(".", "").isdecimal()
     ]
+    if contents.keys - _MISSING_DATA_CODES and all(key.isdecimal() for key in contents.keys - _MISSING_DATA_CODES):
+        undiagnosed += [text for text in contents.texts if text.isupper() and text not in column.value_labels]
     return replace(plan, target=column.name, diagnosis_labels=labels, undiagnosed=tuple(undiagnosed))
 
 
@@ -81,24 +94,41 @@ def read_diagnoses(table: Table, plan: Plan) -> tuple[tuple[str, ...], Ints]:
     none = {"", *map(spelling_key, plan.undiagnosed)}
     texts = ["" if key in none else labels.get(key, text) for key, text in zip(column.keys, column.texts, strict=True)]
     counted = [(text, count) for text, count in zip(texts, column.counts.tolist(), strict=True) if text]
+    keys = {text: diagnosis_key(text) for text, _ in counted}
     totals: Counter[str] = Counter()
     for text, count in counted:
-        totals[spelling_key(text)] += count
+        totals[keys[text]] += count
     if len(totals) > MOST_DIAGNOSES:
         raise TableError(
             f'"{column.name}" has {len(totals):,} different diagnoses, over the limit of {MOST_DIAGNOSES:,}. '
             "Choose another column, or group them."
         )
     places = {key: place for place, key in enumerate(sorted(totals, key=lambda key: (-totals[key], key)))}
-    usual = usual_spellings(counted)
-    codes = np.array([places.get(spelling_key(text), UNANSWERED) for text in texts], dtype=np.int32)
+    usual: dict[str, str] = {}
+    for name in usual_spellings(counted).values():  # commonest first
+        usual.setdefault(diagnosis_key(name), name)
+    codes = np.array([places[keys[text]] if text else UNANSWERED for text in texts], dtype=np.int32)
     return tuple(usual[key] for key in places), codes[column.index]
 
 
 def count_diagnoses(table: Table, plan: Plan) -> DiagnosisCounts:
-    names, labels = read_diagnoses(table, plan)
+    (names, labels), patients = read_diagnoses(table, plan), patients_of(table, plan)
     unlabelled, *counts = np.bincount(labels + 1, minlength=len(names) + 1).tolist()
-    return DiagnosisCounts(dict(zip(names, counts, strict=True)), unlabelled)
+    each = count_patients(labels, patients, len(names))
+    rare = np.flatnonzero(each < FEW_PATIENTS).tolist()
+    pooled = np.isin(labels, [*rare, *(place for place, name in enumerate(names) if name == POOLED)])
+    fate = "drop" if plan.rare == "pool" and len(np.unique(patients[pooled])) < FEW_PATIENTS else plan.rare
+    cases, people = (dict(zip(names, numbers, strict=True)) for numbers in (counts, each.tolist()))
+    return DiagnosisCounts(cases, people, unlabelled, tuple(names[place] for place in rare), fate)
+
+
+def codes_of(plan: Plan, diagnoses: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
+    """For each of these diagnoses, the codes that stand for it in the table."""
+    codes: dict[str, list[str]] = {diagnosis_key(name): [] for name in diagnoses}
+    for answer in plan.diagnosis_labels:
+        if answer.code != answer.label:
+            codes.get(diagnosis_key(answer.label), []).append(answer.code)
+    return tuple(tuple(codes[diagnosis_key(name)]) for name in diagnoses)
 
 
 def relabelled(labels: Ints, places: list[int]) -> Ints:

@@ -1,5 +1,6 @@
 """What is remembered of a table, and how the next one differs from it."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ from core.support.phrases import plural
 from core.tables.columns.questions import Contents
 from core.tables.columns.values import values_of
 from core.tables.plan.choices import Plan
-from core.tables.plan.diagnoses import count_diagnoses
+from core.tables.plan.diagnoses import POOLED, count_diagnoses
 from core.tables.plan.tallies import tally
 from core.tables.table import Table
 from core.tables.vocabulary import quoted
@@ -41,6 +42,7 @@ class Snapshot:
 
     rows: Count
     diagnoses: dict[str, Count]
+    """Those that very few patients have are pooled."""
     questions: dict[str, QuestionSnapshot]
 
     @property
@@ -54,7 +56,10 @@ def snapshot(table: Table, plan: Plan, progress: Progress = SILENT) -> Snapshot:
     for place, question in enumerate(used):
         progress.report(place / len(used))
         profiles[question.id] = _profile(table, question)
-    return Snapshot(len(table), count_diagnoses(table, plan).cases, profiles)
+    counts, diagnoses = count_diagnoses(table, plan), Counter[str]()
+    for name, cases in counts.cases.items():
+        diagnoses[POOLED if name in counts.rare else name] += cases
+    return Snapshot(len(table), dict(diagnoses), profiles)
 
 
 def _profile(table: Table, question: Question) -> QuestionSnapshot:
@@ -83,8 +88,8 @@ def differences(last: Snapshot, now: Snapshot) -> list[str]:
     old_keys, new_keys = (set(map(spelling_key, snap.diagnoses)) for snap in (last, now))
     if new := [name for name in now.diagnoses if spelling_key(name) not in old_keys]:
         found.append(f"New diagnoses: {quoted(new)}.")
-    if gone := [name for name in last.diagnoses if spelling_key(name) not in new_keys]:
-        found.append(f"Diagnoses with no case any more: {quoted(gone)}.")
+    if gone := [name for name in last.diagnoses if spelling_key(name) not in new_keys and name != POOLED]:
+        found.append(f"Diagnoses with no case any more, or very few: {quoted(gone)}.")
     if min(last.rows, now.rows) < _LEAST_TO_COMPARE:
         return found
     found += _shift("The share of", last.mix, now.mix)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.cases import FEW_PATIENTS
 from core.errors import TableError
 from core.question import Question, Scale
 from core.support.arrays import Floats, Ints
@@ -12,7 +13,7 @@ from core.support.phrases import plural
 from core.tables.columns.values import column_values, values_of
 from core.tables.concerns import Concern, explain
 from core.tables.plan.choices import Plan
-from core.tables.plan.diagnoses import FEW_CASES, POOLED, count_diagnoses, read_diagnoses
+from core.tables.plan.diagnoses import POOLED, count_diagnoses, read_diagnoses
 from core.tables.table import Table
 from core.tables.vocabulary import quoted
 from core.training.cut_points import learn_scale
@@ -91,8 +92,9 @@ def _diagnosis_notes(table: Table, plan: Plan) -> list[str]:
     if counts.unlabelled:
         notes.append(f"No diagnosis is given in {plural(counts.unlabelled, 'row')}.")
     if counts.rare:
-        done = {"keep": "Kept", "pool": f'Pooled as "{POOLED}"', "drop": "Dropped"}[plan.rare]
-        notes.append(f"{done}, with under {FEW_CASES} cases each: {quoted(counts.rare)}.")
+        done = {"keep": "Kept", "pool": f'Pooled as "{POOLED}"', "drop": "Set aside"}[counts.fate]
+        notes.append(f"{done}, with under {FEW_PATIENTS} patients each: {quoted(counts.rare, 20)}.")
+        notes += ["The model therefore holds patient data."] * (counts.fate == "keep")
     return notes
 
 

@@ -1,11 +1,13 @@
 """Step 3: which columns become questions, and how each is asked."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import QItemSelectionModel
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu, QStackedWidget, QVBoxLayout
 
+from core.conditions import questions_named
 from core.consultation.search import fold, words_of
 from core.support.phrases import plural
 from core.tables.concerns import explain
@@ -188,9 +190,10 @@ class QuestionsPage(Page):
 
     def _import(self) -> None:
         commit_typing(self)
-        path = ask_to_open(self, "Import a dictionary", TABLES)
-        if path is None:
-            return
+        if path := ask_to_open(self, "Import a dictionary", TABLES):
+            self.import_from(path)
+
+    def import_from(self, path: Path) -> None:
         table, plan = self.draft.table, self.draft.plan
 
         def done(imported: Imported) -> None:
@@ -207,7 +210,7 @@ class QuestionsPage(Page):
         return [
             guess
             for guess in self._guesses
-            if used >= {guess.question, *(c.question for terms in guess.condition for c in terms)}
+            if used >= {guess.question, *questions_named(guess.condition)}
             and not plan.entry(guess.question).question.condition
         ]
 

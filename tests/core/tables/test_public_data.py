@@ -5,6 +5,7 @@ import gzip
 
 import pytest
 
+from core.conditions import questions_named
 from core.tables.apply.preparing import prepare
 from core.tables.concerns import CONSTANT
 from core.tables.dictionary.own import import_dictionary
@@ -38,7 +39,7 @@ def test_every_real_question_is_used_and_accepts_its_cells(name):
 
 def test_thyroid_s_laboratory_values_follow_their_measured_flags():
     prepared = prepare(SHARED / "data/thyroid.csv.gz", "diagnosis")
-    guessed = {g.question: g.condition[0][0].question for g in guess_skip_logic(prepared.table, prepared.plan)}
+    guessed = {g.question: questions_named(g.condition)[0] for g in guess_skip_logic(prepared.table, prepared.plan)}
     assert guessed == {test: f"{test} measured" for test in ("TSH", "T3", "TT4", "T4U", "FTI", "TBG")}
 
 

@@ -199,7 +199,7 @@ def test_text_stays_text(start, tmp_path):
     assert {text.get_text() for text in drawn} == set(names.values()) and not any(t.get_parse_math() for t in drawn)
     analyst.train()
     for name in ("Confusion", "Diagnoses", "Confident mistakes", "Subtypes"):
-        analyst.open_tab(window.review.findings.tabs, name)
+        analyst.open_tab(window.review.results.tabs, name)
     assert set(core.load(analyst.save_model(tmp_path / "m.nextdx")).diagnosis_names) == set(names.values())
     assert {row[0] for row in table(window.save.grid)} == set(names.values())
     assert [

@@ -51,7 +51,7 @@ def test_every_kind_of_change_is_listed(tmp_path, last):
         '"age" is known in 50% of cases, from 90%',
         '"rash" now has different answers',
         'New diagnoses: "Gout"',
-        'no case any more: "None"',
+        'no case any more, or very few: "None"',
         'The median of "température"',
     ):
         assert sentence in changes

@@ -1,0 +1,55 @@
+"""Sites and subgroups, which validation reports by name."""
+
+import numpy as np
+
+from core.cases import FEW_PATIENTS, Subgroups, count_patients
+from core.errors import TableError
+from core.question import Scale
+from core.support.arrays import UNANSWERED, Ints
+from core.support.cell_text import spelling_key
+from core.tables.columns.questions import Contents, usual_spellings
+from core.tables.table import Column
+from core.tables.vocabulary import in_natural_order
+
+_MOST_SUBGROUPS = 30
+
+
+def sites_of(column: Column, patients: Ints) -> tuple[tuple[str, ...], Ints]:
+    """Their names, and each row's place among them. A site of very few patients goes by a number."""
+    names, index = _named(Contents.of(column))
+    if (index < 0).any():
+        names, index = [*names, "Not given"], np.where(index < 0, len(names), index)
+    enough = (count_patients(index, patients, len(names)) >= FEW_PATIENTS).tolist()
+    return tuple(name if enough[place] else f"Small site {place + 1}" for place, name in enumerate(names)), index
+
+
+def subgroups_of(column: Column, patients: Ints) -> Subgroups:
+    """Numbers are cut into thirds. Those of very few patients are put together as "Others", or else left out."""
+    contents = Contents.of(column)
+    names, index = _thirds(contents) if contents.is_number else _named(contents)
+    enough = count_patients(index, patients, len(names)) >= FEW_PATIENTS
+    if not 0 < enough.sum() <= _MOST_SUBGROUPS:
+        raise TableError(
+            f'"{column.name}" has {enough.sum():,} subgroups of {FEW_PATIENTS} or more patients. '
+            f"Choose a column with 1 to {_MOST_SUBGROUPS}, such as sex or age."
+        )
+    names = [name for name, stays in zip(names, enough, strict=True) if stays]
+    index = np.append(np.where(enough, np.cumsum(enough) - 1, len(names)), UNANSWERED)[index]
+    if len(np.unique(patients[index == len(names)])) >= FEW_PATIENTS:
+        names.append("Others")
+    return Subgroups(column.name, tuple(names), np.where(index < len(names), index, UNANSWERED).astype(np.int8))
+
+
+def _named(contents: Contents) -> tuple[list[str], Ints]:
+    column = contents.column
+    texts = in_natural_order(usual_spellings(contents.counted).values())
+    places = {spelling_key(text): place for place, text in enumerate(texts)}
+    codes = np.array([places.get(key, UNANSWERED) for key in column.keys], dtype=np.int32)
+    return [column.value_labels.get(text, text) for text in texts], codes[column.index]
+
+
+def _thirds(contents: Contents) -> tuple[list[str], Ints]:
+    numbers = contents.numbers[contents.column.index]
+    cuts = sorted({float(f"{cut:.2g}") for cut in np.nanquantile(numbers, [1 / 3, 2 / 3])})
+    index = np.where(np.isnan(numbers), UNANSWERED, np.searchsorted(cuts, numbers, side="right"))
+    return list(Scale(cuts=tuple(cuts)).labels), index

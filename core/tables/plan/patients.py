@@ -1,0 +1,90 @@
+"""Whose row each is. One grouping serves the folds and every floor on how few patients may stand behind something."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from core.progress import SILENT, Progress
+from core.support.arrays import Flags, Ints
+from core.support.case_columns import CASE, is_reserved
+from core.tables.audit.copies import MOST_COLUMNS, find_copies, join
+from core.tables.plan.choices import Plan
+from core.tables.table import Column, Table
+from core.tables.vocabulary import UNKNOWN
+
+_LEVELS = 8
+_SAMPLE_ROWS = 5_000
+_COPIES: WeakKeyDictionary[Table, dict[tuple[str | None, ...], Ints]] = WeakKeyDictionary()
+
+
+def patients_of(table: Table, plan: Plan, progress: Progress = SILENT) -> Ints:
+    """(rows,) numbered from 0 as they first appear. It does not depend on the questions, and is worked out once."""
+    known, key = _COPIES.setdefault(table, {}), (plan.target, plan.patient, plan.copies)
+    if key not in known:
+        groups = (
+            _copies(table, plan, progress)
+            if plan.copies and not getattr(table, "counted", False)
+            else np.arange(len(table))
+        )
+        if plan.patient is not None:
+            names = key_codes(table.column(plan.patient))
+            _, firsts, name_of = np.unique(names, return_index=True, return_inverse=True)
+            groups = join(groups, np.flatnonzero(names), firsts[name_of][names > 0])
+        known[key] = (np.cumsum(groups == np.arange(len(table))) - 1)[groups]
+    return known[key]
+
+
+def interviews_in(table: Table) -> Flags:
+    """(rows,) true for a recorded interview, which holds only the answers that were asked for."""
+    column = table.find(CASE)
+    return np.zeros(len(table), dtype=bool) if column is None else key_codes(column) > 0
+
+
+def key_codes(column: Column) -> Ints:
+    return _text_codes(column)[column.index]
+
+
+def _text_codes(column: Column) -> Ints:
+    """For each text: 0 if it says nothing, and equal for spellings of one."""
+    places = dict.fromkeys(("", *UNKNOWN), 0)
+    return np.array([places.setdefault(key, len(places)) for key in column.keys], dtype=np.int32)
+
+
+def _copies(table: Table, plan: Plan, progress: Progress) -> Ints:
+    """Interviews are left out: each is a case of its own, and they are alike because they were asked alike."""
+    groups, interviews = np.arange(len(table)), interviews_in(table)
+    rows, forms = np.flatnonzero(~interviews), table.take(~interviews)
+    columns = [c for c in forms.columns if c.name not in (plan.target, plan.patient) and not is_reserved(c.name)]
+    # A row's number or time stamp differs in its copies too.
+    varied = set(sorted((c for c in columns if 1 < len(c.texts) < len(forms)), key=_sameness)[:MOST_COLUMNS])
+    if not (columns := [column for column in columns if column in varied]):
+        return groups
+    labels = key_codes(forms.column(plan.target)) if plan.target else np.zeros_like(rows)
+    codes = np.stack([_bytes(_text_codes(column)).take(column.index) for column in columns])
+    groups = join(groups, rows, rows[find_copies(codes, labels, progress.part(0, 0.5))])
+    measured = {place: column for place, column in enumerate(columns) if _is_measured(column)}
+    if len(measured) > len(columns) / 6:
+        for place, column in measured.items():
+            codes[place] = _levels(column).take(column.index)
+        groups = join(groups, rows, rows[find_copies(codes, labels, progress.part(0.5, 1))])
+    return groups
+
+
+def _sameness(column: Column) -> float:
+    counts = np.bincount(column.index[:: len(column.index) // _SAMPLE_ROWS + 1])
+    return float(counts @ counts)
+
+
+def _bytes(codes: Ints) -> Ints:
+    return np.where(codes, codes % 255 + 1, 0).astype(np.uint8)
+
+
+def _is_measured(column: Column) -> bool:
+    return int(np.isfinite(column.numbers).sum()) > 2 * _LEVELS
+
+
+def _levels(column: Column) -> Ints:
+    """For each text. A patient's measurements are seldom the same twice, but they stay in their eighth of the range."""
+    numbers = column.numbers[column.index[:: len(column.index) // _SAMPLE_ROWS + 1]]
+    cuts = np.nanquantile(numbers, np.arange(1, _LEVELS) / _LEVELS) if np.isfinite(numbers).any() else []
+    return np.where(np.isnan(column.numbers), 0, np.searchsorted(cuts, column.numbers) + 1).astype(np.uint8)
