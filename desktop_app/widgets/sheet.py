@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QVBoxLayout, QWidget
 
@@ -21,7 +21,7 @@ class Sheet(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setProperty("role", "sheet")
         self.setWindowTitle(title)
-        self.resize(*size)
+        self.fit(*size)
         self.notice = Notice()
         self.body = QVBoxLayout(self)
         self.body.setContentsMargins(24, 20, 24, 18)
@@ -29,6 +29,10 @@ class Sheet(QDialog):
         self.body.addWidget(Text(title, "title"))
         if lead:
             self.body.addWidget(Text(lead, "muted"))
+
+    def fit(self, width: int, height: int) -> None:
+        """As large as that, if the screen has the room."""
+        self.resize(QSize(width, height).boundedTo(self.screen().availableSize() - QSize(16, 40)))
 
     def add_list(self, rows: Rows[Any], prompt: str, narrow: Callable[[str], None]) -> QLineEdit:
         """With a search box above it. `narrow` fills the list for what is typed there."""
