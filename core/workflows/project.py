@@ -7,9 +7,8 @@ from core.errors import InputError, TableError
 from core.facts import named_after
 from core.files.project_file import Project
 from core.progress import SILENT, Progress
-from core.tables.apply.building import build_cases
 from core.tables.apply.matching import match_cases
-from core.tables.apply.preparing import NO_OVERRIDES, NO_PLAN, Overrides, Prepared, plan_table
+from core.tables.apply.preparing import NO_OVERRIDES, NO_PLAN, Overrides, Prepared, plan_table, settled_cases
 from core.tables.loading import read_table
 from core.tables.table import Table
 from core.training.fit import fit
@@ -36,9 +35,9 @@ def open_unattended(project: Project, given: Overrides = NO_OVERRIDES, progress:
     """Stops where the wizard would make a guess for the analyst to check."""
     prepared = open_project(project, given, progress)
     table, plan = prepared.table, project.plan
-    overridden = (given.target or given.groups, given.patient, given.site)
+    overridden = (given.groups or given.target, given.patient, given.site)
     for name, replaced in zip((plan.target, plan.patient, plan.site), overridden, strict=True):
-        if name and not replaced:
+        if name and replaced is None:
             table.column(name)
     if plan != NO_PLAN and not any(table.find(question.column) for question in plan.used):
         raise TableError(f"{table.path.name} has none of the project's questions. Check that it is the right table.")
@@ -47,7 +46,7 @@ def open_unattended(project: Project, given: Overrides = NO_OVERRIDES, progress:
 
 def train_project(table: Table, project: Project, progress: Progress = SILENT, validate: bool = True) -> Built:
     """The project's plan must be the one that opening it gave for this table, or an edit of that."""
-    cases, training = build_cases(table, project.plan, progress.part(0, 0.01)), progress.part(0.02, 1)
+    cases, training = settled_cases(table, project.plan, progress.part(0, 0.01)), progress.part(0.02, 1)
     tested, test, notes = table, None, tuple[str, ...]()
     if validate and project.plan.target and project.scheme.kind == "test-file":
         tested, test, notes = _read_test_file(project, cases, progress.part(0.01, 0.02))

@@ -3,14 +3,16 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, fields, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, get_args
 
 from core.facts import HOLDS_PATIENT_DATA
 from core.files import project_file
 from core.files.model_file import SUFFIX, save
 from core.files.project_file import Project, load_project
 from core.support.phrases import plural
-from core.tables.apply.preparing import Overrides
+from core.tables.apply.preparing import Overrides, overridden
+from core.tables.plan.choices import Rare
+from core.tables.table import AUTOMATIC
 from core.validation.schemes import FIELDS, KINDS, Scheme
 from core.validation.sentences import describe_subtype
 from core.workflows.project import open_unattended, train_project
@@ -19,7 +21,9 @@ from desktop_app.cli.results import save_report, show_validation
 from desktop_app.cli.table_flags import add_data, add_groups, read_options
 from desktop_app.support.console import check_output, prepare_for_pdf, show, show_json, showing_progress, tell
 
-_Settings = TypeVar("_Settings", bound=Any)
+# A flag that is not given stays None, and so leaves a project's setting alone.
+_ON: dict[str, Any] = {"action": "store_const", "const": True}
+_OFF = _ON | {"const": False}
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
@@ -35,7 +39,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     if options.report:
         check_output(options.report, [".pdf"], [*inputs, options.output])
         prepare_for_pdf()
-    given = Overrides(options.target, options.groups, options.dictionary, options.patient, options.site)
+    given = Overrides(**{field.name: getattr(options, field.name) for field in fields(Overrides)})
     with showing_progress() as progress:
         prepared = open_unattended(project, given, progress)
     tell(*prepared.notes)
@@ -65,8 +69,16 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add("--groups", action="store_true", help="there is no diagnosis: find groups of similar cases")
     add = parser.add_argument
     add("-o", "--output", type=Path, required=True, metavar="MODEL", help=f"the model to write, such as skin{SUFFIX}")
-    add("--dictionary", type=Path, metavar="FILE", help="the questions' wording and rules; NextDx's or REDCap's")
+    add(
+        "--dictionary",
+        type=Path,
+        metavar="FILE",
+        help="the questions' wording and rules; NextDx's, REDCap's or an XLSForm",
+    )
     add_groups(parser)
+    add("--separate-rows", dest="copies", **_OFF, help="rows that are alike are different patients, not copies")
+    add("--rare", choices=get_args(Rare), help="diagnoses with under five patients (default: pool)")
+    add("--complete", **_ON, help="every patient has one of the table's diagnoses, so none has something else")
     add("--name", help="the model's name, as clinicians will see it")
     add("--report", type=Path, metavar="FILE.pdf", help="also write the validation report")
     add("--json", action="store_true", help="print the whole validation as JSON")
@@ -74,14 +86,17 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add("--seed", type=int, metavar="N", help="the same seed gives the same model (default: 0)")
     add("--components", type=int, metavar="N", help="of each diagnosis, or the number of groups (default: chosen)")
     add("--runs", type=int, metavar="N", help="EM runs to pool (default: chosen)")
-    add("--uncalibrated", action="store_true", help="use Bayes' rule as it stands, without evidence weights")
+    add("--uncalibrated", dest="calibrate", **_OFF, help="use Bayes' rule as it stands, without evidence weights")
     add, default = parser.add_argument_group("validation").add_argument, Scheme()
     add("--scheme", choices=list(KINDS), metavar="KIND", help=f"{', '.join(KINDS)} (default: {default.kind})")
     add("--folds", type=int, metavar="K", help=f"(default: {default.folds})")
     add("--leave-out", type=int, metavar="P", help=f"for leave-p-out (default: {default.leave_out})")
     add("--repeats", type=int, metavar="N", help=f"for subsampling (default: {default.repeats})")
     add("--test-share", type=float, metavar="SHARE", help=f"for subsampling (default: {default.test_share})")
-    add("--test-file", type=Path, metavar="FILE", help="validate on this table")
+    add(
+        "--subgroup", dest="subgroups", action="append", metavar="COLUMN", help="also report by this column; repeatable"
+    )
+    add("--test-file", metavar="FILE", help="validate on this table")
 
 
 def _project(parser: ArgumentParser, options: Namespace) -> Project:
@@ -90,19 +105,18 @@ def _project(parser: ArgumentParser, options: Namespace) -> Project:
     if not (saved or options.target or options.groups):
         parser.error("a table needs --target COLUMN, or --groups")
     project = load_project(options.data) if saved else Project(str(options.data))
-    training = {name: getattr(options, name) for name in ("seed", "components", "runs")}
+    training = {name: getattr(options, name) for name in ("seed", "components", "runs", "calibrate")}
     reading = read_options(options)
     return replace(
         project,
-        options=_with(project.options, {name: value for name, value in vars(reading).items() if value}),
-        training=_with(project.training, training | {"calibrate": False if options.uncalibrated else None}),
+        options=overridden(
+            project.options,
+            **{name: value for name, value in vars(reading).items() if value != getattr(AUTOMATIC, name)},
+        ),
+        training=overridden(project.training, **training),
         scheme=_scheme(parser, options, project),
-        facts=_with(project.facts, {"name": options.name}),
+        facts=overridden(project.facts, name=options.name),
     )
-
-
-def _with(settings: _Settings, flags: dict[str, Any]) -> _Settings:
-    return replace(settings, **{name: value for name, value in flags.items() if value is not None})
 
 
 def _scheme(parser: ArgumentParser, options: Namespace, project: Project) -> Scheme:
@@ -117,7 +131,7 @@ def _scheme(parser: ArgumentParser, options: Namespace, project: Project) -> Sch
         flags = [f"--scheme {options.scheme}"] * bool(options.scheme) + [f"--{n.replace('_', '-')}" for n in given]
         parser.error(f"{' and '.join(flags)} do not go together")
     kind = project.scheme.kind if project.scheme.kind in kinds else kinds[0]
-    return _with(project.scheme, given | {"kind": kind, "test_file": options.test_file and str(options.test_file)})
+    return overridden(project.scheme, kind=kind, **given)
 
 
 def _show_groups(trained: Trained, as_json: bool) -> None:

@@ -1,15 +1,20 @@
 """From a table to its plan, in the one way that the wizard, the commands and the API share."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from os import PathLike
+from typing import Any, TypeVar, get_args
 
 from core.cases import PastCases
+from core.errors import InputError
 from core.progress import SILENT, Progress
 from core.tables.apply.building import build_cases
+from core.tables.decisions import require_settled
 from core.tables.dictionary.own import import_dictionary
 from core.tables.loading import read_table
 from core.tables.plan.changes import reapply_plan
-from core.tables.plan.choices import Plan
+from core.tables.plan.choices import Plan, Rare
+from core.tables.plan.deciding import plan_decisions
 from core.tables.plan.diagnoses import suggest_target
 from core.tables.plan.snapshots import Snapshot
 from core.tables.plan.suggestion import set_roles, suggest_plan
@@ -17,6 +22,7 @@ from core.tables.plan.tallies import plan_notes
 from core.tables.table import Table
 
 NO_PLAN = Plan(None, ())
+_Settings = TypeVar("_Settings", bound=Any)
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,15 @@ class Overrides:
     dictionary: str | PathLike[str] | None = None
     patient: str | None = None
     site: str | None = None
+    """An empty name, here or for the patient, says that there is no such column."""
+    rare: Rare | None = None
+    copies: bool | None = None
+    complete: bool | None = None
+    subgroups: Sequence[str] | None = None
+
+    def __post_init__(self) -> None:
+        if self.rare not in (None, *get_args(Rare)):
+            raise InputError(f'"{self.rare}" is no way to treat rare diagnoses. Choose pool, drop or keep.')
 
 
 NO_OVERRIDES = Overrides()
@@ -49,7 +64,18 @@ class Prepared:
 
     @property
     def cases(self) -> PastCases:
-        return build_cases(self.table, self.plan)
+        return settled_cases(self.table, self.plan)
+
+
+def overridden(settings: _Settings, **given: Any) -> _Settings:
+    """None leaves a setting as it is."""
+    return replace(settings, **{name: value for name, value in given.items() if value is not None})
+
+
+def settled_cases(table: Table, plan: Plan, progress: Progress = SILENT) -> PastCases:
+    """Refused while a reading that is not safe waits for the analyst's decision."""
+    require_settled(plan_decisions(table, plan))
+    return build_cases(table, plan, progress)
 
 
 def plan_table(
@@ -65,13 +91,22 @@ def plan_table(
     if given.dictionary is not None:
         imported = import_dictionary(given.dictionary, table, plan)
         plan, problems = imported.plan, imported.problems
-    target = None if given.groups else given.target or plan.target
-    taken = {table.column(name).name for name in (target, given.patient, given.site) if name}
-    patient, site = (None if name in taken else name for name in (plan.patient, plan.site))
-    roles = target, given.patient or patient, given.site or site
-    if roles != (plan.target, plan.patient, plan.site):
+    subgroups = tuple(table.column(name).name for name in given.subgroups or ()) or None
+    plan = overridden(plan, rare=given.rare, copies=given.copies, complete=given.complete, subgroups=subgroups)
+    if (roles := _roles(table, plan, given)) != (plan.target, plan.patient, plan.site):
         plan = set_roles(table, plan, *roles, progress.part(0.9, 1))
     return Prepared(table, plan, changes, problems)
+
+
+def _roles(table: Table, plan: Plan, given: Overrides) -> tuple[str | None, str | None, str | None]:
+    """A column that is named for one role gives up any other."""
+    target = None if given.groups else given.target or plan.target
+    taken = {table.column(name).name for name in (target, given.patient, given.site) if name}
+    patient, site = (
+        named or (planned if named is None and planned not in taken else None)
+        for planned, named in ((plan.patient, given.patient), (plan.site, given.site))
+    )
+    return target, patient, site
 
 
 def prepare(
@@ -81,19 +116,14 @@ def prepare(
     patient: str | None = None,
     site: str | None = None,
     progress: Progress = SILENT,
+    **choices: Any,
 ) -> Prepared:
+    """`choices` are further fields of Overrides."""
     table = read_table(path, progress=progress.part(0, 0.8))
-    return plan_table(
-        table, Overrides(target, target is None, dictionary, patient, site), progress=progress.part(0.8, 1)
-    )
+    given = Overrides(target, target is None, dictionary, patient, site, **choices)
+    return plan_table(table, given, progress=progress.part(0.8, 1))
 
 
-def read_cases(
-    path: str | PathLike[str],
-    target: str | None,
-    dictionary: str | PathLike[str] | None = None,
-    patient: str | None = None,
-    site: str | None = None,
-    progress: Progress = SILENT,
-) -> PastCases:
-    return prepare(path, target, dictionary, patient, site, progress).cases
+def read_cases(path: str | PathLike[str], target: str | None, *more: Any, **named: Any) -> PastCases:
+    """Takes the arguments of `prepare`."""
+    return prepare(path, target, *more, **named).cases
