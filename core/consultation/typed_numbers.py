@@ -4,11 +4,10 @@ import math
 import re
 from dataclasses import dataclass
 
-import numpy as np
-
 from core.errors import AnswerError
-from core.question import Question
-from core.support.cell_text import doubtful_mark, far_outside, format_number, parse_number
+from core.question import Question, Scale
+from core.support.answer_words import says_none_detected
+from core.support.cell_text import doubtful_mark, format_number, without_mark
 
 _COMPARATOR = re.compile(r"\s*([<>]=?)?")
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "＜": "<", "＞": ">", "。": ".", "．": ".", "，": ","})
@@ -30,45 +29,57 @@ class TypedNumber:
 
 
 def check_number(question: Question, text: str) -> TypedNumber:
-    typed = text.translate(_SIGNS).strip()
-    comparator, number = split_number(typed, question.scale.unit if question.scale else "")
+    typed, scale = text.translate(_SIGNS).strip(), question.scale or Scale()
+    comparator, number = split_number(typed, scale)
     if math.isnan(number):
         raise AnswerError(f'"{typed}" is not a number. Type digits with a point or a comma, such as 37.5.')
     numbers = [number]
-    if doubtful_mark(typed):
-        numbers = sorted([number, number * 1000], key=lambda meaning: _is_far(question, meaning))
-        if "." in typed and _is_far(question, number * 1000) and not _is_far(question, number):
+    if mark := doubtful_mark(typed):
+        large = split_number(without_mark(typed), scale)[1]
+        grouping_first = mark == "," and not scale.comma_decimals
+        numbers = sorted([large, number] if grouping_first else [number, large], key=scale.is_far)
+        if not grouping_first and scale.is_far(large) and not scale.is_far(number):
             numbers = [number]  # a urine density of 1.025 is not worth a query
-    texts = [comparator + format_number(meaning) for meaning in numbers]
+    # A fourth decimal keeps 1.025 from being doubted again.
+    texts = [comparator + plain + "0" * bool(doubtful_mark(plain)) for plain in map(format_number, numbers)]
     meanings = tuple(Meaning(plain, describe_number(question, plain)) for plain in texts)
     if len(meanings) == 2:
         return TypedNumber(meanings, f'"{typed}" could mean {meanings[0].label} or {meanings[1].label}. Which is it?')
     if math.isnan(question.value_of(texts[0])):
         return TypedNumber(meanings, f'In this model, {typed} stands for "don\'t know". Record it as that?')
-    if question.scale and question.scale.seen and _is_far(question, number):
-        low, high = question.scale.seen
-        return TypedNumber(
-            meanings,
-            f"{meanings[0].label} is far outside the past cases, which ran from {format_number(low)} to "
-            f"{question.describe(high)}. Check the number and its unit.",
-        )
+    if outside := _outside(question, scale, number):
+        return TypedNumber(meanings, f"{meanings[0].label} is {outside}. Check the number and its unit.")
     return TypedNumber(meanings)
 
 
-def split_number(text: str, unit: str = "") -> tuple[str, float]:
+def split_number(text: str, unit: str | Scale = "") -> tuple[str, float]:
     """A laboratory's `<0.1` as ("<", 0.1). Most numbers have no comparator, and what is no number is NaN."""
+    scale = unit if isinstance(unit, Scale) else Scale(unit)
     *_, comparator, rest = _COMPARATOR.split(text.translate(_SIGNS), maxsplit=1)
-    number = None if rest.lstrip().startswith(("<", ">")) else parse_number(rest, unit)
+    if says_none_detected(text):
+        return "", 0.0
+    number = None if rest.lstrip().startswith(("<", ">")) else scale.number_in(rest)
     return comparator or "", math.nan if number is None else number
+
+
+def stated_number(question: Question, text: str) -> tuple[str, float]:
+    """An answer's comparator, and the number that the question took it for."""
+    return split_number(text, question.scale or "")[0], round(float(format_number(question.value_of(text))), 300)
 
 
 def describe_number(question: Question, text: str) -> str:
     """With its unit, and with its comparator if it has one."""
-    value = question.value_of(text)
-    comparator, bound = split_number(text, question.scale.unit if question.scale else "")
-    return comparator + question.describe(bound) if comparator and not math.isnan(value) else question.describe(value)
+    comparator, number = stated_number(question, text)
+    return question.describe(number) if math.isnan(number) else comparator + question.describe(number)
 
 
-def _is_far(question: Question, value: float) -> bool:
-    seen = question.scale and question.scale.seen
-    return bool(seen and far_outside(np.array(value), *seen))
+def _outside(question: Question, scale: Scale, number: float) -> str:
+    least, most = scale.limits
+    if least is not None and number < least:
+        return f"under {question.describe(least)}, the least that the form allows"
+    if most is not None and number > most:
+        return f"over {question.describe(most)}, the most that the form allows"
+    if scale.seen and scale.is_far(number):
+        low, high = format_number(scale.seen[0]), question.describe(scale.seen[1])
+        return f"far outside the past cases, which nearly all ran from {low} to {high}"
+    return ""

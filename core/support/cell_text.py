@@ -57,6 +57,11 @@ def doubtful_mark(text: str) -> str:
     return match[1] if match else ""
 
 
+def without_mark(text: str) -> str:
+    """With its doubtful mark read as grouping thousands."""
+    return plain_characters(text).replace(doubtful_mark(text), "", 1)
+
+
 def decimal_mark(text: str) -> str:
     """The mark that this text shows to be the decimal one: a comma for `37,5`, `1.234,5` and `1.234.567`."""
     digits = _leading_digits(text)
@@ -76,13 +81,15 @@ def far_outside(numbers: Floats, low: float, high: float) -> Flags:
     return (numbers > high + margin) | (numbers < low - margin) | ((numbers < low / 2) & (low >= 0))
 
 
+def plain_characters(text: str) -> str:
+    """Without typographic signs, full-width letters and invisible characters."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN_CHARACTERS))
+
+
 def _leading_digits(text: str) -> str:
     match = _LEADING_DIGITS.match(_plain(text))
     return match[1] if match else ""
 
 
 def _plain(text: str) -> str:
-    """In lower case, without typographic signs, full-width letters and invisible characters."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text.translate(_PLAIN_CHARACTERS).casefold())
-    return text.strip().lower()
+    return text.strip().lower() if text.isascii() else plain_characters(text.casefold()).strip()

@@ -5,42 +5,24 @@ import re
 import unicodedata
 from collections.abc import Collection
 
+from core.support.answer_words import NO, NOT_APPLICABLE, NOTHING, SEXES, UNKNOWN, YES, vocabulary
 from core.support.cell_text import parse_number, spelling_key
 from core.support.phrases import listing, shorten
 
+__all__ = ["NO", "NOTHING", "NOT_APPLICABLE", "SEXES", "UNKNOWN", "YES", "vocabulary"]
 
-def vocabulary(text: str) -> frozenset[str]:
-    return frozenset(word.strip() for word in text.split(","))
-
-
-UNKNOWN = vocabulary(
-    r"""na, n/a, n.a, <na>, nan, nat, null, (null), \n, ?, ??, ???, ., .., ..., -, --, ---, —, inf, -inf,
-    #n/a, #na, #value!, #div/0!, #ref!, #name?, #num!, #null!, #nv, #wert!, #valeur!, unknown, unk, not known, missing,
-    (missing), (blank), don't know, dont know, do not know, not recorded, not available, not asked, not done,
-    not measured, not tested, no data, unbekannt, k.a, inconnu, desconocido, 未知, 不详"""
-)
-YES = vocabulary(
-    """yes, y, true, t, 1, x, ✓, ✔, ☑, √, +, checked, present, positive, pos, ja, j, wahr, oui, vrai, sí, si, sì, sim,
-    verdadero, ano, tak, да, 是, 有"""
-)
-NO = vocabulary(
-    """no, n, false, f, 0, ☐, -, unchecked, absent, negative, neg, nein, falsch, non, faux, falso, não, nee, ne, nie,
-    нет, 否, 无"""
-)
-NOTHING = vocabulary("none, nil, never, nowhere, nothing, none of these, none of the above")
-NOT_APPLICABLE = vocabulary("not applicable, does not apply, inapplicable")
 TITLE = r"\b(?:dr|mr|mrs|prof|mudr|herr|frau|mme)(?:\. ?| )[^\W\d]"
 """A pattern for the start of `dr patel`."""
-SEXES = (vocabulary("f, female, woman"), vocabulary("m, male, man"))
 MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_ROMAN = ("0", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _SEQUENCES = [
     *(MONTHS, tuple(month[:3] for month in MONTHS), _WEEKDAYS, tuple(day[:3] for day in _WEEKDAYS)),
-    ("0", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"),
+    _ROMAN,
     ("never", "former", "current"),
 ]
 _UNRANKED = "*"
@@ -63,6 +45,7 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]+")
 _FIRST_NUMBER = re.compile(r"(?:^-)?\d+(?:[.,]\d+)?", re.ASCII)
 _BELOW = re.compile(r"<|≤|(?:under|less|below|lt|up to)\b")
 _ABOVE = re.compile(r">|≥|(?:over|more|above|gt)\b")
+_BAND = re.compile(rf"(?:(?:{_BELOW.pattern}|{_ABOVE.pattern})[= -]*)?[\d.]+(?: ?(?:-|to) ?[\d.]+|\+)?")
 
 
 def words_of(header: str) -> list[str]:
@@ -85,6 +68,20 @@ def in_natural_order(texts: Collection[str]) -> list[str]:
     if all(key in YES or key in NO for key in keys.values()):
         return sorted(texts, key=lambda text: (keys[text] in YES, keys[text]))
     return sorted(texts, key=lambda text: _rank(keys[text]))
+
+
+def are_grades(texts: Collection[str]) -> bool:
+    """Whether they are steps of one scale: none, mild, severe; I, II, III; under 5, 5-10, over 10."""
+    keys = set(map(spelling_key, texts))
+    degrees = set(map(_degree, keys))
+    by_word = len(degrees) == len(keys) and degrees.isdisjoint((_DEGREE[_UNRANKED], _DEGREE["other"], math.inf))
+    banded = all(_BAND.fullmatch(key) for key in keys) and not all(key.isdecimal() for key in keys)
+    return by_word or banded or keys <= set(_ROMAN)
+
+
+def is_degree_word(key: str) -> bool:
+    """One of our own words for a grade, and nothing besides."""
+    return key in _DEGREE or key in _ROMAN
 
 
 def quoted(texts: Collection[str], most: int = 8) -> str:

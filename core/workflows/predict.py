@@ -63,7 +63,7 @@ def predict(
     if leaders < 1:
         raise InputError(f"The number of leading diagnoses is {leaders}. Give 1 or more.")
     wanted = {table.column(name).name for name in keep}
-    match = match_cases(table, model, progress=progress.part(0, 0.2))
+    match = match_cases(table, model, progress=progress.part(0, 0.2), lenient=True)
     codes, count = match.cases.codes(model.questionnaire), min(leaders, len(model.diagnoses))
     places, probabilities = np.empty((len(codes), count), dtype=np.int16), np.empty((len(codes), count))
     size, predicting = _BATCH_PROBABILITIES // len(model.diagnoses), progress.part(0.2, 1, Stage.PREDICTING)
@@ -86,4 +86,4 @@ def save_predictions(predictions: Predictions, path: Path, progress: Progress = 
             progress.part(0, 1, Stage.SAVING).report(start / len(predictions))
             yield from predictions.rows(start, start + _BATCH_ROWS)
 
-    write_spreadsheet(path, lines())
+    write_spreadsheet(path, lines(), private=True)

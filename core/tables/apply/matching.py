@@ -6,25 +6,24 @@ import numpy as np
 
 from core.cases import PastCases, Values
 from core.errors import TableError
+from core.limits import MOST_DIAGNOSES
 from core.model import Model
 from core.progress import SILENT, Progress, Stage
-from core.question import Question
-from core.support.arrays import UNANSWERED, Floats, Ints
-from core.support.cell_text import far_outside, format_number, spelling_key
+from core.question import Answer, Question
+from core.support.arrays import UNANSWERED, Ints
+from core.support.case_columns import CASE, REFERENCE, is_reserved
+from core.support.cell_text import spelling_key
 from core.support.phrases import plural
-from core.tables.audit.screening import privacy_reason, sample_rows
-from core.tables.columns.options import separator_in, split_cell
-from core.tables.columns.questions import Contents
-from core.tables.columns.unknowns import codes_outside
-from core.tables.columns.values import groups_of, refusal, values_of, with_synonyms
+from core.tables.apply.building import with_groups
+from core.tables.apply.new_columns import NewColumns
+from core.tables.audit.screening import DIAGNOSIS_WORDS, privacy_reason, sample_rows
+from core.tables.columns.contents import Contents
+from core.tables.columns.values import columns_of, joined
 from core.tables.concerns import IDENTIFIER
 from core.tables.plan.choices import Plan
-from core.tables.plan.diagnoses import POOLED, read_diagnoses, relabelled, with_target
+from core.tables.plan.diagnoses import POOLED, diagnosis_key, read_diagnoses, relabelled, with_target
 from core.tables.table import Column, Table
-from core.tables.vocabulary import NOTHING, quoted
-
-_FEW_CELLS = 4
-"""Too few to show that a whole column is written in another way."""
+from core.tables.vocabulary import quoted, words_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,111 +49,86 @@ def match_cases(
     site: str | None = None,
     progress: Progress = SILENT,
     plan: Plan | None = None,
+    lenient: bool = False,
 ) -> Match:
-    """`model` may be the training cases. Their `plan` names the diagnoses, where the table holds codes for them."""
+    """`model` may be the training cases. Their `plan` names the diagnoses, where the table holds codes for them.
+
+    A column that is coded in another way is refused. If `lenient`, it is unknown instead.
+    """
     questionnaire, diagnoses = model.questionnaire, _diagnoses_of(model)
-    columns = [table.find(question.column) or table.find(question.id) for question in questionnaire]
-    missing = tuple({q.column: None for q, column in zip(questionnaire, columns, strict=True) if column is None})
-    if not any(columns):
+    sources = [columns_of(table, question) for question in questionnaire]
+    absent = (q for q, columns in zip(questionnaire, sources, strict=True) if not columns and q.evidence)
+    missing = tuple(dict.fromkeys(question.column for question in absent))
+    if not any(sources):
         raise TableError(f"{table.path.name} has none of the model's columns. Name them {quoted(missing)}.")
-    readings, notes = [], list(table.notes)
-    for place, (question, column) in enumerate(zip(questionnaire, columns, strict=True)):
-        progress.part(0, 1, Stage.CODING).report(place / len(columns))
-        absent = Values(np.array([np.nan]), np.zeros(len(table), dtype=np.uint8))
-        readings.append(_read(table, question, column, _range_of(model, place), notes) if column else absent)
-    options: dict[Column, set[str]] = {}
-    for question, column in zip(questionnaire, columns, strict=True):
-        if column and question.option_of and column.name != question.id:
-            options.setdefault(column, set()).add(spelling_key(question.option_of[1]))
-    for column, known in options.items():
-        notes += _check_options(table, column, known)
-    labels, new = _labels(table, diagnoses, target, plan)
-    taken = {*columns, *(table.column(name) for name in (target, site) if name is not None)}
+    reader, values = NewColumns(table, lenient), []
+    nothing = Values(np.array([np.nan]), np.zeros(len(table), dtype=np.uint8))
+    for place, (question, columns) in enumerate(zip(_with_options(questionnaire.questions), sources, strict=True)):
+        progress.part(0, 1, Stage.CODING).report(place / len(sources))
+        found = [(reader.read(question, column, _range_of(model, place)), column) for column in columns]
+        values.append(joined(found) if found else nothing)
+    labels, new = _labels(table, model, target, plan)
+    taken = {column for columns in sources for column in columns}
+    taken |= {table.column(name) for name in (target, site) if name is not None}
     unused = [column for column in table.columns if column not in taken]
-    identifiers = tuple(
-        c.name for c in unused if privacy_reason(Contents.of(sample_rows(c))) == IDENTIFIER or c.name == patient
-    )
+    identifiers = tuple(c.name for c in unused if c.name == patient or _identifies(c))
+    notes = [*table.notes, *dict.fromkeys(reader.notes)]
     if missing:
         notes.append(f"Missing from the table, and taken as unknown: {quoted(missing, 20)}.")
     if unused:
         notes.append(f"Not used by the model: {quoted([column.name for column in unused], 20)}.")
     if new:
         notes.append(f"The model does not know the diagnosis in {plural(sum(new.values()), 'row')}: {quoted(new)}.")
-    patients, sites = groups_of(table, patient, blank_alone=True), groups_of(table, site, blank_alone=False)
-    cases = PastCases(questionnaire, tuple(readings), (*diagnoses, *new), labels, table.rows, patients, sites)
+    cases = PastCases(questionnaire, tuple(values), (*diagnoses, *new), labels, table.rows)
+    if target or patient or site:
+        target, patient, site = (name and table.column(name).name for name in (target, patient, site))
+        groups = replace(plan or Plan(None, ()), target=target, entries=(), patient=patient, site=site)
+        cases = with_groups(cases, table, replace(groups, subgroups=tuple(filter(table.find, groups.subgroups))))
     return Match(cases, missing, tuple(column.name for column in unused), identifiers, new, tuple(notes))
 
 
 def find_target(table: Table, model: Model | PastCases) -> str | None:
     """The column, other than the model's questions, that most often holds one of its diagnoses."""
-    known = set(map(spelling_key, _diagnoses_of(model)))
-    asked = {table.find(question.column) for question in model.questionnaire}
+    known = set(map(diagnosis_key, _diagnoses_of(model)))
+    codes = {spelling_key(answer.code) for answer in _codes_of(model)}
+    asked = {column for question in model.questionnaire for column in columns_of(table, question)}
 
-    def hits(column: Column) -> int:
-        names = (spelling_key(column.value_labels.get(text, text)) for text in column.texts)
-        return int(column.counts[[name in known for name in names]].sum())
+    def hits(column: Column) -> tuple[int, bool, int]:
+        if len(column.texts) > 2 * MOST_DIAGNOSES or is_reserved(column.name):
+            return 0, False, 0
+        named = [diagnosis_key(column.value_labels.get(text, text)) in known for text in column.texts]
+        # Any column of small numbers holds some of the codes, so it takes nearly all of its cells.
+        coded = int(column.counts[[key in codes for key in column.keys]].sum())
+        coded *= coded >= 0.8 * (len(table) - column.blanks)
+        called = bool(coded and DIAGNOSIS_WORDS.intersection(words_of(column.name)))
+        return int(column.counts[named].sum()), called, coded
 
     found = {column.name: hits(column) for column in reversed(table.columns) if column not in asked}
-    return max(found, key=found.__getitem__) if any(found.values()) else None
+    return max(found, key=found.__getitem__) if any(map(any, found.values())) else None
+
+
+def _identifies(column: Column) -> bool:
+    return column.name in (CASE, REFERENCE) or privacy_reason(Contents.of(sample_rows(column))) == IDENTIFIER
+
+
+def _with_options(questions: tuple[Question, ...]) -> list[Question]:
+    """Format 1 did not list a column's options, so they are those that the model asks about."""
+    asked: dict[str, tuple[str, ...]] = {}
+    for column, option in (question.option_of for question in questions if question.option_of):
+        asked[column] = (*asked.get(column, ()), option)
+    return [replace(q, options=asked[q.column]) if q.option_of and not q.options else q for q in questions]
+
+
+def _codes_of(model: Model | PastCases) -> tuple[Answer, ...]:
+    """How the training table wrote the diagnoses, where that was not by name."""
+    spellings = [own.spellings for own in model.diagnoses] if isinstance(model, Model) else model.spellings
+    return tuple(
+        Answer(code, name) for name, codes in zip(_diagnoses_of(model), spellings, strict=False) for code in codes
+    )
 
 
 def _diagnoses_of(model: Model | PastCases) -> tuple[str, ...]:
     return model.diagnosis_names if isinstance(model, Model) else model.diagnoses
-
-
-def _read(
-    table: Table, question: Question, column: Column, seen: tuple[float, float] | None, notes: list[str]
-) -> Values:
-    """A few answers that training never saw are unknown. A column full of them is coded in another way."""
-    contents = Contents.of(column)
-    question = with_synonyms(question, column)
-    if question.option_of:
-        question = replace(question, unknown=contents.unknown_cells(question.unknown))
-    values, refused = values_of(question, column)
-    strange = [place for place in refused if contents.known[place]]
-    if column.counts[strange].sum() > max(contents.filled / 2, _FEW_CELLS):
-        raise refusal(table, question, column, strange)
-    declared = [column.texts.index(text) for text in column.missing if text in column.texts]
-    codes = np.flatnonzero(codes_outside(values, *seen)).tolist() if seen else []
-    if unknown := sorted({*refused, *declared, *codes}):
-        values[unknown] = np.nan
-        texts = [column.texts[place] for place in unknown]
-        cells, row = plural(int(column.counts[unknown].sum()), "cell"), table.first_row(column, texts[0])
-        notes.append(f'Took {quoted(texts)} as unknown in {cells} of "{column.name}", as in row {row}.')
-    if seen:
-        notes += _check_range(table, column, values, seen)
-    return Values(values, column.index)
-
-
-def _check_range(table: Table, column: Column, values: Floats, seen: tuple[float, float]) -> list[str]:
-    """Fahrenheit, read by a model of Celsius, would give every patient a high fever."""
-    far = far_outside(values, *seen)
-    if not far.any():
-        return []
-    count, first = int(column.counts[far].sum()), int(far[column.index].argmax())
-    found = (
-        f'"{column.name}" is far outside the past cases, which ran from {format_number(seen[0])} to '
-        f"{format_number(seen[1])}, in {plural(count, 'cell')}, "
-        f"as with {format_number(values[column.index[first]])} in row {table.rows[first]}."
-    )
-    if count > max(0.8 * column.counts[~np.isnan(values)].sum(), _FEW_CELLS):
-        raise TableError(f"{found} Convert it to the model's unit, choose the decimal mark, or remove the column.")
-    return [f"{found} Check its unit and decimal mark."]
-
-
-def _check_options(table: Table, column: Column, known: set[str]) -> list[str]:
-    """An option that is written in another way would otherwise pass for a "no" to each of the model's."""
-    contents = Contents.of(column)
-    separator = separator_in(contents.texts)
-    cells = ([text] if spelling_key(text) in known else split_cell(text, separator) for text in contents.texts)
-    written = {spelling_key(part): part for cell in cells for part in cell}
-    others = [part for key, part in written.items() if key not in known and key not in NOTHING]
-    if others and len(known) > 1 and contents.filled > 5 * _FEW_CELLS and known.isdisjoint(written):
-        raise TableError(
-            f'"{column.name}" in {table.path.name} holds {quoted(others, 3)}, and none of the model\'s options. '
-            f"Write them as {quoted(sorted(known))}, with | between them, or remove the column."
-        )
-    return [f'Not used by the model, among the options in "{column.name}": {quoted(others)}.'] if others else []
 
 
 def _range_of(model: Model | PastCases, place: int) -> tuple[float, float] | None:
@@ -167,23 +141,24 @@ def _range_of(model: Model | PastCases, place: int) -> tuple[float, float] | Non
 
 
 def _labels(
-    table: Table, diagnoses: tuple[str, ...], target: str | None, plan: Plan | None
+    table: Table, model: Model | PastCases, target: str | None, plan: Plan | None
 ) -> tuple[Ints, dict[str, int]]:
-    reading = with_target(table, Plan(None, ()), target)
-    places = {spelling_key(name): place for place, name in enumerate(diagnoses)}
-    undiagnosed = (*reading.undiagnosed, *(plan.undiagnosed if plan else ()))
-    reading = replace(
-        reading,
-        diagnosis_labels=reading.diagnosis_labels + (plan.diagnosis_labels if plan else ()),
-        undiagnosed=tuple(text for text in undiagnosed if spelling_key(text) not in places),
+    diagnoses = _diagnoses_of(model)
+    roles = with_target(table, Plan(None, ()), target)
+    places = {diagnosis_key(name): place for place, name in enumerate(diagnoses)}
+    undiagnosed = (*roles.undiagnosed, *(plan.undiagnosed if plan else ()))
+    roles = replace(
+        roles,
+        diagnosis_labels=_codes_of(model) + roles.diagnosis_labels + (plan.diagnosis_labels if plan else ()),
+        undiagnosed=tuple(text for text in undiagnosed if diagnosis_key(text) not in places),
     )
-    names, labels = read_diagnoses(table, reading)
-    if target is not None and not any(spelling_key(name) in places for name in names):
+    names, labels = read_diagnoses(table, roles)
+    if target is not None and not any(diagnosis_key(name) in places for name in names):
         raise TableError(
             f'"{target}" holds none of the model\'s diagnoses. Choose another column, or write them as '
             f"{quoted(diagnoses)}."
         )
-    found = [places.get(spelling_key(name), places.get(spelling_key(POOLED), UNANSWERED)) for name in names]
+    found = [places.get(diagnosis_key(name), places.get(diagnosis_key(POOLED), UNANSWERED)) for name in names]
     counts = np.bincount(labels[labels >= 0], minlength=len(names)).tolist()
     new = {name: count for name, count, place in zip(names, counts, found, strict=True) if place == UNANSWERED}
     appended = {name: place for place, name in enumerate(new, len(diagnoses))}

@@ -5,37 +5,86 @@ from itertools import takewhile
 
 import numpy as np
 
+from core.support.answer_words import NO, SEXES, UNKNOWN, UNKNOWN_BESIDE_YES_OR_NO, UNKNOWN_INITIALS, YES, says_unknown
 from core.support.arrays import Flags, Floats
-from core.support.cell_text import spelling_key
+from core.support.cell_text import parse_number, spelling_key
 from core.tables.table import Column
-from core.tables.vocabulary import NO, UNKNOWN, YES
+from core.tables.vocabulary import is_degree_word
 
 _NINES = (99, 99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 99999, 999999, 9999999)
 _HIGH_CODES = (*_NINES, 98, 97, 88, 77, 998, 997, 888, 777, 9998, 9997, 8888, 7777)
 _SMALL_NEGATIVES = (-1, -2, -3, -4, -5, -6, -7, -8, -9)
 _CODES = np.array([*_HIGH_CODES, *(-code for code in _HIGH_CODES), *_SMALL_NEGATIVES, 7, 8, 9])
+_PLAIN_ANSWERS = YES | NO | SEXES[0] | SEXES[1]
 
 
 def unknown_texts(column: Column, table_codes: Collection[float] = ()) -> Flags:
     """For each text, whether it says that the value is missing. `table_codes` do so in other columns."""
     keys, labels = column.keys, column.value_labels
-    unknown = np.array([key in UNKNOWN or key.startswith("###") for key in keys], dtype=bool)
+    unknown = np.zeros(len(keys), dtype=bool)
+    words = np.flatnonzero(np.isnan(column.numbers)).tolist()
+    unknown[words] = [says_unknown(keys[place]) for place in words]
+    if also := _unknown_here(column, unknown):
+        unknown |= [key in also for key in keys]
     if "-" in keys and _dash_means_no(keys):
         unknown[[key == "-" for key in keys]] = False
-    codes = _missing_codes(column, unknown, table_codes)
-    unknown |= np.isin(column.numbers, codes)
+    unknown |= np.isin(column.numbers, _missing_codes(column, unknown, table_codes))
+    if _zero_stands_apart(column, unknown):
+        unknown |= column.numbers == 0
     if labels or column.missing:
         for place, text in enumerate(column.texts):
             if text in column.missing or text in labels:
-                unknown[place] = text in column.missing or spelling_key(labels[text]) in UNKNOWN
+                unknown[place] = text in column.missing or label_says_unknown(labels[text])
     unknown[[not key for key in keys]] = False
     return unknown
+
+
+def label_says_unknown(label: str) -> bool:
+    return says_unknown(label) or spelling_key(label) in ("dk", "ref")
+
+
+def is_customary_code(text: str) -> bool:
+    """Such as 999. Unlike a word for unknown, it would pass for a number if it were not stored."""
+    number = parse_number(text)
+    return number is not None and (number == 0 or number in _CODES)
 
 
 def codes_outside(numbers: Floats, low: float, high: float) -> Flags:
     """Customary codes that lie far from the real values of an earlier table."""
     negative = (numbers < 0) & (low >= 0) & (high > 1)
-    return np.isin(numbers, _CODES) & (negative | (np.abs(numbers) > max(10, 2 * abs(low), 2 * abs(high))))
+    apart = negative | (np.abs(numbers) > max(10, 2 * abs(low), 2 * abs(high)))
+    outside: Flags = (np.isin(numbers, _CODES) & apart) | ((numbers == 0) & (low > high / 5 > 0))
+    return outside
+
+
+def _unknown_here(column: Column, unknown: Flags) -> set[str]:
+    """The words that are answers in some columns, as far as this one's other texts show that they are not."""
+    found = (UNKNOWN_INITIALS | UNKNOWN_BESIDE_YES_OR_NO).intersection(column.keys)
+    if not found:
+        return set()
+    codes = words = total = 0
+    for key, skip, count in zip(column.keys, unknown.tolist(), column.counts.tolist(), strict=True):
+        if key and not skip and key not in found:
+            total += count
+            if key not in _PLAIN_ANSWERS and parse_number(key) is None:
+                words += count
+                codes += count * (len(key) <= 3 and key.isascii() and not is_degree_word(key))
+    if codes > total / 2:
+        return set()
+    # "Declined" beside numbers, or yes and no, is no finding.
+    return set(found if total and words <= total / 20 else found & UNKNOWN_INITIALS)
+
+
+def _zero_stands_apart(column: Column, unknown: Flags) -> bool:
+    """No one has a glucose of 0: it lies far below measurements that keep close together."""
+    numbers, counts = column.numbers, column.counts
+    real = (numbers > 0) & ~unknown
+    if real.sum() < 10 or not 0 < counts[numbers == 0].sum() < counts[real].sum() or (numbers[~unknown] < 0).any():
+        return False
+    least, lower, upper = np.quantile(numbers[real], [0.01, 0.25, 0.75], weights=counts[real], method="inverted_cdf")
+    return bool(
+        lower > 1.5 * (upper - lower) and least > max(lower / 3, 3 * np.median(np.diff(np.unique(numbers[real]))))
+    )
 
 
 def _dash_means_no(keys: tuple[str, ...]) -> bool:

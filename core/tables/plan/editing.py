@@ -4,12 +4,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from core.cases import FEW_PATIENTS
 from core.errors import AnswerError, TableError
 from core.limits import MOST_ANSWERS
 from core.question import Answer, Question
+from core.support.answer_words import says_unknown
 from core.support.cell_text import parse_number, spelling_key
-from core.tables.columns.options import option_questions, separator_in
-from core.tables.columns.questions import Contents, bare_question, choice_question, number_question
+from core.tables.columns.contents import Contents
+from core.tables.columns.questions import (
+    bare_question,
+    choice_question,
+    number_question,
+    option_questions,
+    pair_questions,
+)
 from core.tables.plan.choices import Entry, Kind, Plan
 from core.tables.table import Table
 from core.tables.vocabulary import in_natural_order
@@ -28,7 +36,7 @@ def set_use(table: Table, plan: Plan, question_id: str, use: bool) -> Plan:
 
 def emptied(question: Question) -> Question:
     """Without any of its column's cells."""
-    return replace(question, answers=(), scale=None, unknown=(), blank=None)
+    return replace(question, answers=(), scale=None, unknown=(), blank=None, withheld=False)
 
 
 def change_type(table: Table, plan: Plan, question_id: str, kind: Kind) -> Plan:
@@ -39,13 +47,15 @@ def change_type(table: Table, plan: Plan, question_id: str, kind: Kind) -> Plan:
     column = table.column(entry.question.column)
     contents = Contents.of(column)
     if kind == "option":
-        questions = option_questions(contents) if separator_in(contents.texts) else ()
+        questions = option_questions(contents)
         if not 0 < len(questions) <= MOST_ANSWERS:
             raise TableError(
-                f'"{column.name}" does not hold a few answers with | ; or , between them. Choose another type.'
+                f'"{column.name}" does not hold a few answers with | ; , / or spaces between them. Choose another type.'
             )
+    elif kind == "number" and contents.is_pair:
+        questions = pair_questions(contents)
     else:
-        before = bare_question(column) if entry.question.option_of else entry.question
+        before = bare_question(column) if entry.question.column != question_id else entry.question
         contents = _with_unknowns(contents, before)
         if kind == "number" and all(number != number for number in contents.numbers):
             raise TableError(f'"{column.name}" holds no numbers. Keep it as a choice.')
@@ -78,18 +88,22 @@ def _choice(contents: Contents) -> Question:
             f'"{contents.column.name}" has {count:,} different answers, over the limit of {MOST_ANSWERS}. '
             "Group them in the table, or leave it as it is."
         )
-    return choice_question(contents, tick_sheet=False)
+    return choice_question(contents)
 
 
 def _retyped(before: Question, after: Question) -> Question:
     if not after.width:
-        raise TableError(f'"{before.id}" holds no answers, so it cannot be asked. Leave it switched off.')
+        raise TableError(
+            f'"{before.id}" holds no answer that {FEW_PATIENTS} patients gave. '
+            "Leave it switched off, or list its answers in a dictionary."
+        )
     return with_contents_of(before, after)
 
 
 def with_contents_of(question: Question, other: Question) -> Question:
     """The analyst's wording, cost and condition, with the other's answers or scale."""
-    return replace(question, answers=other.answers, scale=other.scale, unknown=other.unknown, blank=other.blank)
+    question = replace(question, answers=other.answers, scale=other.scale, unknown=other.unknown, blank=other.blank)
+    return replace(question, in_order=other.in_order, withheld=other.withheld)
 
 
 def merge_answers(question: Question, codes: Sequence[str]) -> Question:
@@ -115,6 +129,7 @@ def mark_unknown(question: Question, text: str) -> Question:
     if not key:
         return replace(question, blank=None)
     gone = [answer for answer in question.answers if spelling_key(answer.code) == key]
+    gone = [answer for answer in gone if answer.code == text] or gone
     if gone and (question.width == 1 or question.option_of):
         raise TableError(f'"{question.id}" cannot do without the answer "{text}". Switch the question off instead.')
     texts = [spelling for answer in gone for spelling in (answer.code, *answer.spellings)] or [text.strip()]
@@ -123,22 +138,33 @@ def mark_unknown(question: Question, text: str) -> Question:
         question,
         answers=tuple(replace(a, spellings=_without(a.spellings, keys)) for a in question.answers if a not in gone),
         unknown=(*_without(question.unknown, keys), *texts),
+        scale=question.scale and replace(question.scale, zeros=_without(question.scale.zeros, keys)),
         blank=None if spelling_key(question.blank or "") in keys else question.blank,
     )
 
 
 def mark_known(question: Question, text: str) -> Question:
-    """A text that was taken as unknown becomes an answer, or counts as the number it is."""
+    """A text that was taken as unknown becomes an answer, or counts as the number it is. Among numbers, a word is 0."""
     question = replace(question, unknown=_without(question.unknown, {spelling_key(text)}))
-    if question.scale and parse_number(text, question.scale.unit) is None:
+    if question.option_of:
+        return question
+    if not question.scale:
+        added = with_answers(question, [text])
+        return added if added.answers == question.answers else replace(added, defined=(*question.defined, text))
+    if question.scale.number_in(text) is not None:
+        return question
+    if says_unknown(text):
         raise TableError(f'"{text}" is not a number. Make "{question.id}" a choice, or leave it unknown.')
-    return question if question.scale or question.option_of else with_answers(question, [text])
+    scale = replace(question.scale, zeros=(*question.scale.zeros, text))
+    return replace(question, scale=scale, defined=(*question.defined, text))
 
 
 def blank_means(question: Question, text: str | None) -> Question:
     """None is unknown. An answer that the question lacks is added to it."""
     if text is None or not text.strip():
         return replace(question, blank=None)
+    if question.scale and question.scale.number_in(text) is None:
+        raise TableError(f'"{text}" is not a number. Make "{question.id}" a choice, or leave a blank unknown.')
     question = mark_known(question, text := text.strip())
     return replace(question, blank=text if question.scale else _answer(question, text).code)
 

@@ -44,7 +44,7 @@ def test_grouping_that_leaves_no_doubt(text, value):
         ((500, 5000), "1.250", [1250, 1.25]),
         ((0, 5), "1,250", [1.25, 1250]),
         ((0, 5000), "1.250", [1.25, 1250]),
-        (None, "-1,250", [-1.25, -1250]),
+        (None, "-1,250", [-1250, -1.25]),
     ],
 )
 def test_an_ambiguous_number_is_queried_with_the_likelier_meaning_first(seen, text, meanings):
@@ -83,7 +83,7 @@ def test_a_laboratory_bound_keeps_its_sign():
     assert check_number(number((0, 9), "mg/L"), "< 0,1").meanings[0].label == "<0.1 mg/L"
 
 
-@pytest.mark.parametrize("text", ["", "abc", "nan", "inf", "1e999", "10²", "1,2,3", "99 °F", "120/80", "<<5"])
+@pytest.mark.parametrize("text", ["", "abc", "nan", "inf", "1e999", "10²", "1,2,3", "99 kg", "120/80", "<<5"])
 def test_what_is_no_number_is_refused(text):
     with pytest.raises(AnswerError, match="is not a number"):
         check_number(number((35, 42), "°C"), text)

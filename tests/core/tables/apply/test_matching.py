@@ -72,7 +72,7 @@ def test_a_table_that_is_coded_in_another_way_is_refused(tmp_path, trained, cont
 
 def test_several_answers_in_a_cell_of_a_new_table(tmp_path):
     trained = build_cases(*planned(tmp_path, with_column(clinic(), "pain", ["a|b, c", "a", "b, c"] * 20)))
-    for cell, codes in (("b, c", [0, 1]), ("A|z", [1, 0])):
+    for cell, codes in (("b, c", [0, 1]), ("A|z", [1, -1])):
         match = matched(tmp_path, trained, [["pain", "age"], [cell, "30"]])
         assert match.cases.codes(trained.questionnaire)[0, :2].tolist() == codes
 
@@ -86,8 +86,8 @@ def test_a_few_far_numbers_count_and_are_pointed_out(tmp_path, trained):
 def test_options_that_are_unknown_or_written_in_another_way_are_no_denials(tmp_path):
     trained = build_cases(*planned(tmp_path, with_column(clinic(), "pain", ["a|b", "a", "b"] * 20)))
     match = matched(tmp_path, trained, "pain,age\nNA,30\na|z,40\n")
-    assert match.cases.codes(trained.questionnaire)[:, :2].tolist() == [[-1, -1], [1, 0]]
-    assert 'Not used by the model, among the options in "pain": "z".' in match.notes
+    assert match.cases.codes(trained.questionnaire)[:, :2].tolist() == [[-1, -1], [1, -1]]
+    assert any('the model has no option "z"' in note for note in match.notes)
     with pytest.raises(TableError, match="none of the model's options"):
         matched(tmp_path, trained, "pain,age\n" + "1|2,30\n2,40\n" * 15)
 

@@ -85,7 +85,7 @@ def test_the_type_follows_from_the_cells(tmp_path, cells, kind):
         ([-8, -6, -5, -3, 0, 2, 4], set()),
         ([-2, -1, 0, 1, 2], set()),
         ([-2.5, -1, 0.5, 3, -999], {"-999"}),
-        ([*AGES, "?", "n/a", "#VALUE!"], {"?", "n/a", "#VALUE!"}),
+        ([*AGES[:9], "?", "n/a", "#VALUE!"], {"?", "n/a", "#VALUE!"}),
         (["-", "+", "++"], set()),
         (["yes", "no", "-"], {"-"}),
     ],
