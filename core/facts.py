@@ -74,6 +74,8 @@ class TrainingRecord:
     """The file format of the release that trained it. Patients' records can be read back from a format-1 model."""
     adaptations: tuple[Adaptation, ...] = ()
     """Oldest first."""
+    other_columns: tuple[str, ...] = ()
+    """The table's headers that are no question, so that a whole row can be given to an interview."""
 
 
 def named_after(facts: Facts, file: str | PathLike[str]) -> Facts:
