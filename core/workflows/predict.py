@@ -13,6 +13,7 @@ from core.support.arrays import Floats, Ints
 from core.tables.apply.matching import match_cases
 from core.tables.formats.spreadsheets import write_spreadsheet
 from core.tables.table import Column, Table
+from core.workflows.shares import Shares, shares_of
 
 LEADERS = 3
 _BATCH_PROBABILITIES = 1 << 22
@@ -32,11 +33,18 @@ class Predictions:
     leaders: Ints
     """(rows, leaders) places in `names`, likeliest first."""
     probabilities: Floats
+    totals: Floats
+    """(diagnoses,) probabilities, summed over the rows that have an answer."""
     notes: tuple[str, ...]
     """Columns that are missing or unused, and cells that were taken as unknown."""
 
     def __len__(self) -> int:
         return len(self.row_numbers)
+
+    @property
+    def shares(self) -> Shares:
+        cases = int(np.count_nonzero(self.answered))
+        return shares_of(self.names, self.totals, cases, len(self) - cases)
 
     @property
     def header(self) -> list[str]:
@@ -66,17 +74,18 @@ def predict(
     match = match_cases(table, model, progress=progress.part(0, 0.2), lenient=True)
     codes, count = match.cases.codes(model.questionnaire), min(leaders, len(model.diagnoses))
     places, probabilities = np.empty((len(codes), count), dtype=np.int16), np.empty((len(codes), count))
+    answered, totals = (codes >= 0).sum(axis=1), np.zeros(len(model.diagnoses))
     size, predicting = _BATCH_PROBABILITIES // len(model.diagnoses), progress.part(0.2, 1, Stage.PREDICTING)
     for start in range(0, len(codes), size):
         batch = slice(start, min(start + size, len(codes)))
         posteriors = model.posteriors(
             codes[batch], progress=predicting.part(start / len(codes), batch.stop / len(codes))
         )
+        totals += (answered[batch] > 0) @ posteriors
         places[batch] = np.argsort(-posteriors, axis=1, kind="stable")[:, :count]
         probabilities[batch] = np.take_along_axis(posteriors, places[batch], axis=1)
     kept = tuple(column for column in table.columns if column.name in wanted.union(match.identifiers))
-    answered = (codes >= 0).sum(axis=1)
-    return Predictions(kept, table.rows, answered, model.diagnosis_names, places, probabilities, match.notes)
+    return Predictions(kept, table.rows, answered, model.diagnosis_names, places, probabilities, totals, match.notes)
 
 
 def save_predictions(predictions: Predictions, path: Path, progress: Progress = SILENT) -> None:

@@ -1,30 +1,26 @@
-"""Using a finished model on a table: checking it against known diagnoses, or predicting them."""
+"""Using a finished model on a table: the frame that such windows share, and predicting."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from core.consultation.overview import model_line, model_title
 from core.model import Model
 from core.progress import Progress
 from core.support.phrases import percent, plural
-from core.tables.apply.matching import find_target
 from core.tables.loading import read_table
 from core.tables.table import ReadOptions, Table
-from core.validation import sentences
-from core.validation.result import Validation
-from core.workflows.evaluate import Checked, check_model
 from core.workflows.predict import Predictions, predict, save_predictions
+from core.workflows.shares import save_shares, share_text
 from desktop_app.analyst.parts.activity import Activity
 from desktop_app.analyst.parts.choosing import TABLES, AnalystWindow, DropZone, ask_where_to_save
-from desktop_app.analyst.parts.fields import Choice
 from desktop_app.analyst.parts.grid import Grid
 from desktop_app.analyst.parts.notes import Notes
 from desktop_app.analyst.parts.read_options import ReadingOptions
-from desktop_app.analyst.review.view import ValidationView
-from desktop_app.reports.validation import write_validation_report
+from desktop_app.charts.base import Chart
+from desktop_app.charts.shares import draw_shares, save_shares_chart
 from desktop_app.widgets.card import Card
 from desktop_app.widgets.controls import button, disclosure, row
 from desktop_app.widgets.file_dialogs import ask_to_open
@@ -121,75 +117,24 @@ class TableWindow(AnalystWindow):
             )
 
 
-class CheckWindow(TableWindow):
-    def __init__(self, model: Model, path: Path | None = None) -> None:
-        wanted = "Cases that the model was not trained on, with the same columns and their diagnoses."
-        super().__init__(model, "Check on a new table", wanted, findings := ValidationView(), "Save the report…")
-        self._table: Table | None = None
-        self._validation: Validation | None = None
-        self.target = Choice("Diagnosis column", self._check)
-        self.target.setPlaceholderText("Choose…")
-        self.target.setMinimumContentsLength(16)
-        self.source.header.insertLayout(1, row(Text("Diagnosis column", "muted", wrap=False), self.target))
-        QWidget.setTabOrder(self.drop_zone.choose, self.target)
-        self.findings = findings
-        self.findings.stopping.chosen.connect(self._try_threshold)
-        if path:
-            self.open(path)
-
-    def use(self, table: Table) -> None:
-        def found(target: str | None) -> None:
-            self._table = table
-            self.target.offer([(name, name) for name in table.names], target)
-            if target is None:
-                self.activity.notice.say("No column holds the model's diagnoses. Choose the diagnosis column.", "error")
-            else:
-                self._check(target)
-
-        self.activity.run("Looking for the diagnosis", lambda _: find_target(table, self.model), found)
-
-    def save_results(self) -> None:
-        if validation := self._validation:
-            self._save_as("report", ".pdf", lambda path, p: write_validation_report(self.model, validation, path, p))
-
-    def _read(self, options: ReadOptions) -> None:
-        self._table = None
-        self.target.offer((), None)
-        super()._read(options)
-
-    def _check(self, target: str) -> None:
-        model, table = self.model, self._table
-        assert table is not None
-
-        def done(checked: Checked) -> None:
-            self._validation, notes = checked.validation, checked.notes
-            self.findings.show_findings(self._validation, table)
-            if model.validation:
-                now, before = (s.scores.accuracy for s in (self._validation.summary, model.validation))
-                notes = (
-                    f"With every answer it is right in {sentences.interval(now)} here, against "
-                    f"{sentences.interval(before)} when it was built.",
-                    *notes,
-                )
-            self._show_results(True, notes)
-
-        self._show_results(False)
-        self.activity.run("Checking", lambda progress: check_model(model, table, target, progress=progress), done)
-
-    def _try_threshold(self, threshold: float) -> None:
-        """Only to see its cost: the model, and so the report, keep their own."""
-        if self._validation:
-            self.findings.stopping.show_summary(self._validation.summary.stopping_at(threshold))
-
-
 class PredictWindow(TableWindow):
     def __init__(self, model: Model, path: Path | None = None) -> None:
         wanted = "One row for each case, with the model's columns in any order. Missing ones count as unknown."
-        super().__init__(model, "Predict for a table", wanted, grid := Grid("Predictions"), "Save the predictions…")
+        super().__init__(model, "Predict for a table", wanted, tabs := QTabWidget(), "Save the predictions…")
         self._predictions: Predictions | None = None
-        self.grid = grid
+        self.tabs, self.grid, self.chart = tabs, Grid("Predictions"), Chart("Share of each diagnosis")
         self.grid.setAlternatingRowColors(True)
         self.grid.horizontalHeader().setStretchLastSection(True)
+        self.caption = Text(role="small")
+        self.save_shares = button("Save the shares…", lambda: self.activity.attempt(self._save_shares), "link")
+        self.save_chart = button("Save the chart…", lambda: self.activity.attempt(self._save_chart), "link")
+        population = Card("The whole table")
+        population.header.addLayout(row(self.save_shares, self.save_chart))
+        population.body.addWidget(self.chart, 1)
+        population.body.addWidget(self.caption)
+        tabs.setAccessibleName("Results")
+        tabs.addTab(self.grid, "Each case")
+        tabs.addTab(population, "Shares")
         if path:
             self.open(path)
 
@@ -200,6 +145,14 @@ class PredictWindow(TableWindow):
         if (predictions := self._predictions) is not None:
             self._save_as("predictions", ".csv", lambda path, p: save_predictions(predictions, path, p))
 
+    def _save_shares(self) -> None:
+        if (predictions := self._predictions) is not None:
+            self._save_as("shares", ".csv", lambda path, _: save_shares(predictions.shares, path))
+
+    def _save_chart(self) -> None:
+        if (predictions := self._predictions) is not None:
+            self._save_as("chart", ".pdf", lambda path, _: save_shares_chart(predictions.shares, path))
+
     def _show(self, predictions: Predictions) -> None:
         def cell(row: int, column: int) -> str:
             value = predictions.rows(row, row + 1)[0][column]
@@ -207,4 +160,10 @@ class PredictWindow(TableWindow):
 
         self._predictions = predictions
         self.grid.show_cells(predictions.header, len(predictions), cell)
+        self.tabs.setTabEnabled(1, bool(predictions.answered.any()))
+        if predictions.answered.any():
+            shares = predictions.shares
+            said = "; ".join(f"{name}: {share_text(share)}" for name, share in shares.estimates.items())
+            self.chart.plot(lambda figure, palette: draw_shares(figure, shares, palette), said)
+            self.caption.setText(shares.caption)
         self._show_results(True, predictions.notes)

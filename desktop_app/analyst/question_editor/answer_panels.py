@@ -1,6 +1,7 @@
 """What a question's cells mean: its answers or its cut points, and what counts as unknown."""
 
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -8,8 +9,9 @@ from PySide6.QtWidgets import QWidget
 from core.errors import InputError
 from core.limits import MOST_ANSWERS
 from core.question import CutMethod, Question, Scale
-from core.support.cell_text import spelling_key
-from core.support.phrases import plural
+from core.support.cell_text import format_number, spelling_key
+from core.support.phrases import listing, plural, shorten
+from core.tables.columns.accounts import WhyUnknown, conversions, why_unknown
 from core.tables.plan.editing import (
     blank_means,
     format_cuts,
@@ -21,7 +23,7 @@ from core.tables.plan.editing import (
 )
 from core.tables.plan.tallies import Histogram, Tally, histogram
 from desktop_app.analyst.parts.charts import draw_histogram, draw_message
-from desktop_app.analyst.parts.fields import Choice, Count, LineField, form
+from desktop_app.analyst.parts.fields import Choice, Count, LineField, form, tick_box
 from desktop_app.analyst.parts.grid import Grid
 from desktop_app.analyst.question_editor.panel import Subject
 from desktop_app.charts.base import Chart
@@ -35,6 +37,13 @@ _METHODS: dict[CutMethod, str] = {
     "steps": "Equal steps",
     "own": "My own",
 }
+_WHY = {
+    WhyUnknown.LISTED: "Marked as unknown",
+    WhyUnknown.CUSTOMARY: "Says unknown",
+    WhyUnknown.RARE: "Under 5 patients",
+    WhyUnknown.NOT_UNDERSTOOD: "Not understood",
+}
+_MOST_UNKNOWNS = 500
 
 
 class AnswersPanel(QWidget):
@@ -54,9 +63,12 @@ class AnswersPanel(QWidget):
         self.unknown = button(
             "Means unknown", lambda: subject.edit(lambda q: mark_unknown(q, self._codes()[0])), "link"
         )
+        self.ordered = tick_box("Steps of a scale", lambda ordered: subject.change(in_order=ordered))
+        self.ordered.setToolTip("Like none, mild, severe. Training then lets each answer learn from its neighbours.")
         layout = column(self, spacing=4, top=8)
         layout.addWidget(self.grid, 1)
         layout.addLayout(row(self.up, self.down, self.merge, self.split, None, self.unknown, spacing=2))
+        layout.addWidget(self.ordered)
         layout.addWidget(Text("Double-click a label to edit it. Choose several to merge.", "small"))
 
     def refresh(self, tally: Tally) -> None:
@@ -70,6 +82,8 @@ class AnswersPanel(QWidget):
             self._shown = question.id, len(rows)
             self.grid.show_cells(("Shown as", "In the table", "Cases"), len(rows), lambda r, c: self._rows[r][c])
         self.grid.refresh()
+        self.ordered.setChecked(question.ordered)
+        self.ordered.setVisible(question.width > 2)
         self._enable()
 
     def _codes(self) -> list[str]:
@@ -111,6 +125,7 @@ class NumberPanel(QWidget):
         self.bins.setPrefix("up to ")
         self.cuts = LineField("Cut at", self._set_cuts)
         self.bounds = LineField("Between", self._set_bounds, "lowest; highest")
+        self.converted = Text(role="small")
         method = QWidget(accessibleName="Bins")
         both = row(self.method, self.bins)
         both.setStretch(0, 1)
@@ -119,6 +134,7 @@ class NumberPanel(QWidget):
         self._form.setVerticalSpacing(5)
         layout = column(self, spacing=4, top=4)
         layout.addWidget(self.chart, 1)
+        layout.addWidget(self.converted)
         layout.addLayout(self._form)
 
     @property
@@ -137,10 +153,22 @@ class NumberPanel(QWidget):
         charted = (table, plan.target, question.id, scale, question.unknown, question.blank)
         if charted != self._charted:
             self._charted, self._learned = charted, scale.cuts
-            self.counting.start(lambda _: histogram(table, plan, question), self._show, self._explain)
+            self.converted.hide()
+            cells = table.column(question.column)
+            self.counting.start(
+                lambda _: (histogram(table, plan, question), conversions(question, cells)), self._show, self._explain
+            )
         self.cuts.fill(format_cuts(self._learned))
 
-    def _show(self, histogram: Histogram) -> None:
+    def _show(self, found: tuple[Histogram, list[tuple[str, float]]]) -> None:
+        histogram, converted = found
+        unit = histogram.scale.unit
+        read = [
+            f'"{shorten(text, 24)}" is {format_number(float(f"{value:.4g}"))} {unit}'.strip()
+            for text, value in converted
+        ]
+        self.converted.setText(f"{listing(read)}.")
+        self.converted.setVisible(bool(read))
         self._learned = histogram.scale.cuts
         self.cuts.fill(format_cuts(self._learned))
         description = f"The bins are: {'; '.join(histogram.scale.labels)}."
@@ -182,10 +210,10 @@ class UnknownsPanel(QWidget):
             "A blank means", lambda text: self._set_blank(text or None), "Unknown, or a number"
         )
         self._blanks = Text(role="small")
-        self.grid = Grid("Codes for unknown", stretched=(0,), numbers=(1,))
+        self.grid = Grid("Codes for unknown", stretched=(0,), numbers=(2,))
         self.code = LineField("Add a code for unknown", self._add, "Add a code, such as 999")
         self.known = button("Make it an answer", self._make_known, "link")
-        self.grid.selectionModel().selectionChanged.connect(lambda: self.known.setEnabled(bool(self.grid.chosen_rows)))
+        self.grid.selectionModel().selectionChanged.connect(lambda: self._offer())
         self._form = form(self.blank, self.blank_number)
         layout = column(self, spacing=6, top=10)
         layout.addLayout(self._form)
@@ -203,10 +231,17 @@ class UnknownsPanel(QWidget):
         self._form.setRowVisible(self.blank, not question.scale)
         self._form.setRowVisible(self.blank_number, bool(question.scale))
         self._blanks.setText(f"{plural(tally.blank, 'blank cell')}. An unknown is never taken as evidence.")
-        self._codes = list(dict.fromkeys([*tally.unknown, *question.unknown]))
-        self.grid.show_rows(("Also unknown", "Cells"), [(c, f"{tally.unknown.get(c, 0):,}") for c in self._codes])
-        self.known.setText("Make it a number" if question.scale else "Make it an answer")
-        self.known.setEnabled(False)
+        self._codes = list(dict.fromkeys([*islice(tally.unknown, _MOST_UNKNOWNS), *question.unknown]))
+        cells = {code: tally.unknown.get(code, 0) for code in self._codes}
+        rows = [(code, _WHY[why_unknown(question, code, count)], f"{count:,}") for code, count in cells.items()]
+        self.grid.show_rows(("Also unknown", "Why", "Cells"), rows)
+        self._offer()
+
+    def _offer(self) -> None:
+        question, rows = self._subject.question, self.grid.chosen_rows
+        word = bool(rows and question.scale and question.scale.number_in(self._codes[rows[0]]) is None)
+        self.known.setText("Count it as 0" if word else "Make it a number" if question.scale else "Make it an answer")
+        self.known.setEnabled(bool(rows))
 
     def _set_blank(self, text: str | None) -> None:
         self._subject.edit(lambda question: blank_means(question, text))

@@ -3,7 +3,7 @@ from pypdf import PdfReader
 
 import core
 from core.support.phrases import percent
-from desktop_app.analyst.table_windows import CheckWindow, PredictWindow
+from desktop_app.analyst.table_windows import PredictWindow
 from tests.desktop_app.analyst.analyst import read_rows, ward_rows, write_rows
 from tests.desktop_app.clinic import table
 
@@ -42,20 +42,17 @@ def test_a_wrong_table_leaves_no_old_results_to_be_saved(show, model, tmp_path):
     assert not analyst.window.save.isEnabled() and not analyst.window.grid.isVisible()
 
 
-def test_checking_a_model_on_a_new_table(show, model, tmp_path):
-    analyst = show(CheckWindow(model, write_rows(tmp_path / "new.csv", NEW)))
+def test_the_shares_are_the_mean_of_the_interviews(show, model, tmp_path):
+    analyst = show(PredictWindow(model, write_rows(tmp_path / "new.csv", NEW)))
     window = analyst.window
-    right = sum(leader(model, row)[0] == row["diagnosis"] for row in NEW) / len(NEW)
-    figures = analyst.open_tab(window.findings.tabs, "Figures").figures
-    assert window.target.currentText() == "diagnosis"
-    assert figures["Right with every answer"].startswith(f"{100 * right:.1f}%")
-    analyst.click(window.save, tmp_path / "check.pdf")
-    assert f"{100 * right:.1f}%" in PdfReader(tmp_path / "check.pdf").pages[0].extract_text()
-    analyst.pick(window.target, "ward")
-    assert "none of the model's diagnoses" in analyst.error and not window.save.isEnabled()
-
-
-def test_checking_needs_a_diagnosis_column(show, model, tmp_path):
-    rows = [{name: text for name, text in row.items() if name != "diagnosis"} for row in NEW]
-    analyst = show(CheckWindow(model, write_rows(tmp_path / "new.csv", rows)))
-    assert "Choose the diagnosis column" in analyst.error and not analyst.window.findings.isVisible()
+    analyst.open_tab(window.tabs, "Shares")
+    posteriors = [model.interview({q.id: row[q.id] for q in model.questions}).posterior for row in NEW]
+    expected = {name: sum(each[name] for each in posteriors) / len(NEW) for name in model.diagnosis_names}
+    assert sorted(bar.get_width() for bar in window.chart.figure.axes[0].patches) == pytest.approx(
+        sorted(expected.values())
+    )
+    analyst.click(window.save_shares, tmp_path / "shares.csv")
+    saved = {row["diagnosis"]: float(row["share"]) for row in read_rows(tmp_path / "shares.csv")}
+    assert saved == pytest.approx(expected, abs=1e-5)
+    analyst.click(window.save_chart, tmp_path / "shares.pdf")
+    assert "Mean probabilities of 60 cases" in PdfReader(tmp_path / "shares.pdf").pages[0].extract_text()
