@@ -20,7 +20,7 @@ from core.tables.dictionary.importing import Imported, with_rules
 from core.tables.dictionary.redcap import import_redcap, is_redcap
 from core.tables.formats.spreadsheets import as_typed, write_spreadsheet
 from core.tables.loading import read_cells
-from core.tables.plan.choices import Entry, Kind, Plan, check_question
+from core.tables.plan.choices import Entry, Kind, Plan
 from core.tables.plan.editing import blank_means, change_type, format_cuts, parse_cuts, set_use
 from core.tables.plan.suggestion import set_roles
 from core.tables.table import AUTOMATIC, Column, Table
@@ -209,7 +209,7 @@ def _edited(question: Question, row: Row) -> Question:
         question = blank_means(
             question, None if spelling_key(asked) == "unknown" and asked not in question.labels else asked
         )
-    check_question(question)
+    question.check()
     return question
 
 

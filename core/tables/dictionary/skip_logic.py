@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.cases import Values
-from core.conditions import Comparison, Condition, only_if, questions_named
+from core.conditions import Comparison, Condition, any_of, only_if, questions_named
 from core.progress import SILENT, Progress, Stage
 from core.question import Question
 from core.support.arrays import Flags, Ints
@@ -120,7 +120,8 @@ def _guess(question: Question, own: Values, told: Flags, parent: Question, value
         return None
     if len(closed) == 1 < len(opened):
         return SkipGuess(question.id, only_if(parent.id, "<>", parent.answers[closed[0]].code), skipped)
-    return SkipGuess(question.id, tuple((Comparison(parent.id, "=", parent.answers[c].code),) for c in opened), skipped)
+    opening = any_of(Comparison(parent.id, "=", parent.answers[code].code) for code in opened)
+    return SkipGuess(question.id, (opening,), skipped)
 
 
 def _waits(waits_for: dict[str, set[str]], question: str, other: str) -> bool:

@@ -49,6 +49,11 @@ class Term(NamedTuple):
     terms: tuple["Term", ...] = ()
     """A call's arguments, or the REDCap event that stands before a name."""
 
+    def parts(self, word: str) -> tuple["Term", ...]:
+        """Those that "and" or "or" joins."""
+        joined = self[:2] == ("call", word)
+        return tuple(part for term in self.terms for part in term.parts(word)) if joined else (self,)
+
     def names(self) -> Iterator[str]:
         if self.kind == "name":
             yield self.text
@@ -68,6 +73,14 @@ def parse(text: str) -> Term:
         ended = getattr(getattr(error, "token", None), "type", "") == "$END"
         place = "ends too soon" if ended else f'is not understood from "{text[error.pos_in_stream :][:40]}" on'
         raise TableError(f"The condition {place}. {EXAMPLE}") from None
+
+
+def names_in(text: str) -> list[str]:
+    """The fields that a rule names, or none if it cannot be read."""
+    try:
+        return list(parse(text).names()) if text.strip() else []
+    except TableError:
+        return []
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import get_args
 
 from PySide6.QtWidgets import QWidget
 
-from core.conditions import Comparison, Condition, Relation
+from core.conditions import Comparison, Relation
 from core.question import Question
 from core.support.cell_text import format_number
 from core.support.phrases import listing, shorten
@@ -77,8 +77,7 @@ class AskingPanel(QWidget):
     def _add(self) -> None:
         parent = self._parent
         added = Comparison(parent.id, self.relation.value, self.number.text() if parent.scale else self.answer.value)
-        condition: Condition = tuple((*terms, added) for terms in self._subject.question.condition or ((),))
-        self._type_condition(format_condition(condition))
+        self._type_condition(format_condition((*self._subject.question.condition, added)))
 
     def _type_condition(self, text: str) -> None:
         plan = self._subject.draft.plan

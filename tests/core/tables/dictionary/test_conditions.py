@@ -1,14 +1,17 @@
 import itertools
 import random
+import re
 from dataclasses import replace
 
 import pytest
 
-from core.conditions import Comparison
+from core.conditions import Comparison, questions_named
 from core.errors import TableError
 from core.question import Question, Scale
+from core.questionnaire import Questionnaire
 from core.tables.apply.building import build_cases
-from core.tables.dictionary.conditions import format_condition, parse_condition
+from core.tables.dictionary.conditions import format_condition, parse_condition, read_condition
+from core.tables.dictionary.meaning import FormMeaning, OwnMeaning
 from core.tables.dictionary.skip_logic import accept_guesses, guess_skip_logic
 from core.tables.plan.choices import Entry, Plan
 from core.tables.plan.editing import set_use
@@ -17,19 +20,37 @@ from tests.builders import choice
 from tests.core.tables.samples import clinic, planned, with_column
 
 ODD = choice("Pain? [a] ]\\", "it's", 'a "b"', "x and y")
-QUESTIONS = (*map(choice, "abc"), Question("age", "Age", scale=Scale()), choice("race___2", "0", "1"), ODD, choice("q"))
+AGE = Question("age", "Age", scale=Scale(), unknown=("99",), defined=("99",))
+SURE = choice("sure", unknown=("dk", "ref"), defined=("dk", "ref"))
+QUESTIONS = (*map(choice, "abc"), AGE, SURE, choice("race___2", "0", "1"), ODD, choice("q"))
 PLAN = Plan(None, tuple(map(Entry, QUESTIONS)))
 
 
-@pytest.mark.parametrize("rule", ["a or b and c", "(a or b) and c", "(a or b) and (c or (a and b))", "((a))"])
+def state(text, meaning=OwnMeaning, **answers):
+    """True if it applies, False if it is excluded, and None while it is undecided."""
+    asked = replace(QUESTIONS[-1], condition=read_condition(text, PLAN, meaning))
+    found = Questionnaire((*QUESTIONS[:-1], asked)).applicability_for(answers)
+    return True if found.applies[0, -1] else False if found.excluded[0, -1] else None
+
+
+@pytest.mark.parametrize(
+    "rule", ["a or b and c", "(a or b) and c", "not a and b or c", "not (a or b) or (c and not (a and b))", "((a))"]
+)
 def test_brackets_and_precedence_agree_with_python(rule):
-    text = " ".join(
-        f"[{word}] = 'yes'" if word in "abc" else word for word in rule.replace("(", "( ").replace(")", " )").split()
-    )
-    condition = parse_condition(text, PLAN, "q")
+    text = re.sub(r"\b([abc])\b", r"[\1] = 'yes'", rule)
     for truths in itertools.product([False, True], repeat=3):
         given = dict(zip("abc", truths, strict=True))
-        assert any(all(given[c.question] for c in terms) for terms in condition) == eval(rule, given.copy())
+        assert state(text, **{name: "yes" if truth else "no" for name, truth in given.items()}) == eval(rule, given)
+
+
+@pytest.mark.parametrize(
+    "sum_",
+    ["2 + 3 * age", "(2 + age) * 3", "age - 4 - 1", "age / 2 / 2", "-age + 1", "int(age / 2)", "max(1, 20, age)"],
+)
+def test_arithmetic_agrees_with_python(sum_):
+    text, expected = sum_.replace("age", "[age]"), eval(sum_, {"age": 7})
+    assert state(f"{text} = {expected}", age="7") and not state(f"{text} > {expected}", age="7")
+    assert state(f"{text} > 0") is None
 
 
 @pytest.mark.parametrize(
@@ -38,34 +59,76 @@ def test_brackets_and_precedence_agree_with_python(rule):
         ('[A]="YES"', Comparison("a", "=", "yes")),
         ("[a] != ‘no’", Comparison("a", "<>", "no")),
         ("[age]>=-1.5", Comparison("age", ">=", "-1.5")),
+        ("5 < ${age}", Comparison("age", ">", "5")),
         ("[race(2)] = '1'", Comparison("race___2", "=", "1")),
     ],
 )
 def test_ways_of_writing_a_comparison(text, comparison):
-    assert parse_condition(text, PLAN, "q") == ((comparison,),)
+    assert parse_condition(text, PLAN, "q") == (comparison,)
+
+
+@pytest.mark.parametrize(
+    ("text", "reply", "ours", "on_a_form"),
+    [
+        ("[sure] <> 'yes'", None, None, True),
+        ("[sure] = 'yes'", None, None, False),
+        ("selected([sure], 'yes')", None, False, False),
+        ("[sure] = 'dk'", None, True, True),
+        ("[sure] = 'dk'", "ref", False, False),
+        ("[sure] = 'ref'", "ref", True, True),
+        ("[sure] = ''", None, False, False),
+        ("[sure] = ''", "", True, True),
+        ("string-length(${sure}) > 0", "no", True, True),
+        ("[a] = ''", None, True, True),
+        ("[age] > 50", None, None, True),
+        ("[age] > 50", "", None, False),
+        ("[race(2)] = '0'", None, None, True),
+    ],
+)
+def test_dont_know_and_blanks_follow_the_source(text, reply, ours, on_a_form):
+    answers = dict.fromkeys(questions_named(read_condition(text, PLAN)), reply)
+    assert (state(text, **answers), state(text, FormMeaning, **answers)) == (ours, on_a_form)
+    assert state(text) is None and state(text, FormMeaning) is None
+
+
+@pytest.mark.parametrize("meaning", [OwnMeaning, FormMeaning])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[a] <> 'no' and ([age] < 5 or [sure] = 'ref') and not([b] = '' or [c] = 'yes' and [age] <> '')",
+        "if([a] = 'yes', [age] * (2 - 0.00001), '') >= round([age] mod 7) - -1 or [a] = [b]",
+        "sum([race(2)], [age], 1) > 2 and 1 < 2 and [age] > [age] / 2 and [age] = 4",
+        "false()",
+    ],
+)
+def test_a_condition_comes_back_from_its_text(text, meaning):
+    condition = read_condition(text, PLAN, meaning)
+    assert parse_condition(format_condition(condition), PLAN, "q") == condition
 
 
 def test_odd_names_and_answers_come_back_from_their_text():
-    condition = (tuple(Comparison(ODD.id, "<>", a.code) for a in ODD.answers), (Comparison("age", "<", "5"),))
+    condition = tuple(Comparison(ODD.id, "<>", answer.code) for answer in ODD.answers)
     assert parse_condition(format_condition(condition), PLAN, "q") == condition
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("datediff([dob], 'today', 'y') > 18", "not understood"),
+        ("datediff([dob], 'today', 'y') > 18", 'not understood at "datediff'),
         ("[visit_1][a] = 'yes'", "not understood"),
         ("[a] = 'yes' [b] = 'no'", r'not understood from "\[b'),
         ("([a] = 'yes'", "ends too soon"),
         ("[zz] = 1", '"zz", which is not a question'),
         ("[a] = 'maybe'", 'Use one of "no" and "yes"'),
         ("[age] > 'old'", "Use a number"),
-        ("[a] <> ''", "with a blank"),
+        ("[sure] > 'dk'", "means unknown"),
+        ("[a]", "not understood"),
+        ("string-length([a]) > 2", "not understood"),
+        ("int([age], 2) > 2", "not understood"),
         ("[q] = 'yes'", "wait for each other"),
         ("not " * 5000 + "[a] = 1", "nested more than"),
-        (" and ".join(["([a] = 'yes' or [b] = 'no')"] * 60), "more than 1,000 comparisons"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_rule_is_never_guessed(text, message):
     with pytest.raises(TableError, match=message):

@@ -65,7 +65,7 @@ def test_any_text_comes_back(rich, wording, label, code, suffix):
 def test_a_short_dictionary_changes_only_what_it_names(tmp_path):
     rows = [
         ["column", "Wording", "Cut points", "Unknown", "Ask only if", "colour"],
-        ["Fever", "Feverish?", "", "", "sum([age]) > 2", ""],
+        ["Fever", "Feverish?", "", "", "stdev([age]) > 2", ""],
         ["age", "", "65, 18", "", "", ""],
         ["cough", "", "", "Mild", "[fever] = 'yes'", ""],
         ["weight", "", "", "", "", ""],
@@ -75,7 +75,7 @@ def test_a_short_dictionary_changes_only_what_it_names(tmp_path):
     assert (age.wording, age.scale.method, age.scale.cuts) == ("Age", "own", (18, 65))
     assert (fever.wording, fever.condition) == ("Feverish?", ())
     assert (cough.labels, format_condition(cough.condition)) == (("None", "Severe"), "[fever] = 'yes'")
-    for named in ("colour", "weight", "sum([age]) > 2"):
+    for named in ("colour", "weight", "stdev([age]) > 2"):
         assert sum(named in note for note in prepared.notes) == 1
 
 

@@ -1,0 +1,285 @@
+"""From the terms of a rule to tests on questions, with the meaning that the rule has where it was written.
+
+On a form a hidden field is blank and a hidden box is 0, and every test is true or false. Calculations are written
+out in the rules that use them, so that a model needs only its questions.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from functools import reduce
+from typing import cast, get_args
+
+from core.applicability import RELATIONS
+from core.conditions import (
+    FALSE,
+    TRUE,
+    Blank,
+    Calculation,
+    Comparison,
+    Constant,
+    Either,
+    Not,
+    Number,
+    NumberOf,
+    Operation,
+    Relates,
+    Relation,
+    Selected,
+    Test,
+    all_of,
+    any_of,
+    negated,
+)
+from core.errors import AnswerError, TableError
+from core.question import Question
+from core.questionnaire import BOX_MARK
+from core.support.cell_text import format_number, parse_number, spelling_key
+from core.tables.dictionary.syntax import EXAMPLE, Term
+from core.tables.vocabulary import quoted
+
+Options = Mapping[str, Question]
+"""The yes/no questions of a field that takes several answers, by their codes."""
+Field = Question | Options | Term
+"""A term is the calculation that fills the field."""
+
+EMPTY = Term("text", "")
+MIRRORED: dict[Relation, Relation] = {"=": "=", "<>": "<>", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_TRUTHS = {"true": TRUE, "yes": TRUE, "1": TRUE, "false": FALSE, "no": FALSE, "0": FALSE}
+TESTS = {"and", "or", "not", "selected", "true", "false", *MIRRORED}
+_MOST_STEPS = 20_000
+_MOST_DEPTH = 120
+
+
+class FormMeaning:
+    """Of one rule. `known` are the terms that hold wherever it is evaluated, such as the rules of enclosing groups."""
+
+    def __init__(self, field: Callable[[str], Field], known: Collection[Term] = ()) -> None:
+        self._field, self._known = field, known
+        self._steps = 0
+
+    def test(self, term: Term, depth: int = 0) -> Test:
+        if term in self._known:
+            return TRUE
+        match self._step(term, depth := depth + 1):
+            case Term("call", "and" | "or" as word, terms):
+                return (all_of if word == "and" else any_of)([self.test(each, depth) for each in terms])
+            case Term("call", "not", (inner,)):
+                return negated(self.test(inner, depth))
+            case Term("call" | "number", word, ()) if word in _TRUTHS:
+                return _TRUTHS[word]
+            case Term("call", "selected", (inner, Term("text" | "number", text))):
+                return self._holds(inner, text.strip(), depth, among_others=True)
+            case Term("call", "if", (test, then, otherwise)):
+                return self._either(test, then, otherwise, lambda branch: self.test(branch, depth), depth)
+            case Term("call", relation, (left, right)) if relation in MIRRORED:
+                if left.kind in ("text", "number"):
+                    return self._relates(right, MIRRORED[relation], left, depth)
+                return self._relates(left, relation, right, depth)
+        raise _not_understood(term)
+
+    def number(self, term: Term, depth: int = 0) -> Number:
+        match found := self._step(term, depth := depth + 1):
+            case Question():
+                ticked = _ticked(found)
+                return Either(ticked, Constant(1.0), Constant(0.0)) if ticked else NumberOf(found.id)
+            case Term("text" | "number", text):
+                return Constant(parse_number(text))
+            case Term("call", "if", (test, then, otherwise)):
+                return _choose(self.test(test, depth), self.number(then, depth), self.number(otherwise, depth))
+            case Term("call", "count-selected", (inner,)):
+                return self._count(inner, depth)
+            case Term("call", "-", (inner,)):
+                return Calculation("-", (Constant(0.0), self.number(inner, depth)))
+            case Term("call", word, terms) if word in get_args(Operation):
+                return _calculation(term, cast(Operation, word), [self.number(each, depth) for each in terms])
+            case Term("call", "number", (inner,)):
+                return self.number(inner, depth)
+            case Term("call", word) if word in TESTS:
+                return _choose(self.test(found, depth), Constant(1.0), Constant(0.0))
+        raise _not_understood(term)
+
+    def _step(self, term: Term, depth: int) -> Field:
+        """The term, with names looked up and its other spellings made one."""
+        self._steps += 1
+        if self._steps > _MOST_STEPS or depth > _MOST_DEPTH:
+            raise TableError("The condition is too long once its calculations are written out. Simplify it.")
+        match term:
+            case Term("name", name, ()):
+                found = self._field(name)
+                return self._step(found, depth + 1) if isinstance(found, Term) else found
+            case Term("call", "once" | "string" | "+", (inner,)):
+                return self._step(inner, depth + 1)
+            case Term("call", "null", ()):
+                return EMPTY
+            case Term("call", "coalesce", (first, second)):
+                return Term("call", "if", (Term("call", "=", (first, EMPTY)), second, first))
+        return term
+
+    def _relates(self, left: Term, relation: Relation, right: Term, depth: int) -> Test:
+        if left[:2] == ("call", "string-length") and len(left.terms) == 1 and right.kind == "number":
+            empty, *filled = (RELATIONS[relation](length, float(right.text)) for length in (0, 1, 2, 1e9))
+            if len(set(filled)) > 1 or float(right.text) > 1:
+                raise _not_understood(left)
+            blank = self._holds(left.terms[0], "", depth)
+            return any_of([blank if empty else FALSE, negated(blank) if filled[0] else FALSE])
+        if relation in ("=", "<>") and (same := self._same(left, right, depth)) is not None:
+            return same if relation == "=" else negated(same)
+        return Relates(self.number(left, depth), relation, self.number(right, depth))
+
+    def _same(self, left: Term, right: Term, depth: int) -> Test | None:
+        """None if they can be compared only as numbers."""
+        if right.kind in ("text", "number"):
+            return self._holds(left, right.text, depth)
+        for one, other in ((left, right), (right, left)):
+            found = self._step(one, depth)
+            if isinstance(found, Question) and found.answers:
+                texts = (*(answer.code for answer in found.answers), *found.unknown, "")
+                return any_of(all_of([self._holds(one, t, depth), self._holds(other, t, depth)]) for t in texts)
+        return None
+
+    def _holds(self, term: Term, text: str, depth: int, among_others: bool = False) -> Test:
+        """Whether the form would hold this text."""
+        match found := self._step(term, depth := depth + 1):
+            case Question():
+                return self._answered(found, text)
+            case Term("text" | "number", held):
+                return TRUE if _alike(held, text) or (among_others and text in held.split()) else FALSE
+            case Term("call", "if", (test, then, otherwise)):
+                return self._either(test, then, otherwise, lambda b: self._holds(b, text, depth, among_others), depth)
+            case Term("call", word) if word in TESTS:
+                truth, test = _TRUTHS.get(text), self.test(found, depth)
+                return test if truth == TRUE else negated(test) if truth == FALSE else FALSE
+            case Term():
+                number = self.number(found, depth)
+                if text in ("", "NaN"):
+                    return self._blank(number)
+                return FALSE if (wanted := parse_number(text)) is None else Relates(number, "=", Constant(wanted))
+        return _options_hold(found, text, among_others)
+
+    def _answered(self, question: Question, text: str) -> Test:
+        if ticked := _ticked(question):
+            return ticked if text == "1" else negated(ticked) if text == "0" else FALSE
+        if not text:
+            return Blank(question.id)
+        if question.scale and parse_number(text) is not None:
+            return Selected(question.id, text)
+        codes = (*(answer.code for answer in question.answers), *question.unknown)
+        return next((Selected(question.id, code) for code in codes if _alike(code, text)), FALSE)
+
+    def _either(self, test: Term, then: Term, otherwise: Term, read: Callable[[Term], Test], depth: int) -> Test:
+        holds = self.test(test, depth)
+        if holds in (TRUE, FALSE):
+            return read(then if holds == TRUE else otherwise)
+        first, second = read(then), read(otherwise)
+        if TRUE in (first, second):
+            return any_of([holds, second] if first == TRUE else [negated(holds), first])
+        return first if first == second else any_of([all_of([holds, first]), all_of([negated(holds), second])])
+
+    def _blank(self, number: Number) -> Test:
+        match number:
+            case Constant(value):
+                return TRUE if value is None else FALSE
+            case NumberOf(name):
+                return Blank(name)
+            case Calculation(operation, terms):
+                return (all_of if operation in ("min", "max", "sum") else any_of)(map(self._blank, terms))
+            case Either(test, then, otherwise):
+                return any_of([all_of([test, self._blank(then)]), all_of([negated(test), self._blank(otherwise)])])
+
+    def _count(self, term: Term, depth: int) -> Number:
+        found = self._step(term, depth)
+        if not isinstance(found, Mapping):
+            return _choose(self._holds(term, "", depth), Constant(0.0), Constant(1.0))
+        ticks: list[Number] = [Either(Selected(q.id, "yes"), Constant(1.0), Constant(0.0)) for q in found.values()]
+        return _choose(_declined(found), Constant(1.0), _added(ticks))
+
+
+class OwnMeaning(FormMeaning):
+    """A plain comparison is checked, takes labels for codes, goes by the answers' order and waits while unknown."""
+
+    def _relates(self, left: Term, relation: Relation, right: Term, depth: int) -> Test:
+        found = self._step(left, depth) if left.kind == "name" and right.kind in ("text", "number") else None
+        if not isinstance(found, Question):
+            return super()._relates(left, relation, right, depth)
+        code, unknown = _code(found, right.text)
+        if not unknown:
+            return Comparison(found.id, relation, code)
+        if relation not in ("=", "<>"):
+            raise TableError(f'The condition puts "{right.text}" in order, but it means unknown. Use = or <>.')
+        same = Selected(found.id, code) if code else Blank(found.id)
+        return same if relation == "=" else Not(same)
+
+    def _answered(self, question: Question, text: str) -> Test:
+        code, _ = _code(question, text)
+        return Selected(question.id, code) if code else Blank(question.id)
+
+
+def _code(question: Question, text: str) -> tuple[str, bool]:
+    """The answer's own code, and whether it stands for no answer."""
+    if not text.strip():
+        return "", True
+    if question.option_of:
+        text = {"0": "no", "1": "yes"}.get(text, text)
+    try:
+        value = question.value_of(text)
+    except AnswerError:
+        value = None
+    if value is not None and value == value and not (question.scale and parse_number(text) is None):
+        return text if question.scale else question.answers[int(value)].code, False
+    for code in question.unknown:
+        if spelling_key(code) == spelling_key(text):
+            return code, True
+    expected = "a number" if question.scale else f"one of {quoted([answer.code for answer in question.answers])}"
+    raise TableError(f'The condition compares "{question.id}" with "{text}". Use {expected}.')
+
+
+def _ticked(question: Question) -> Test | None:
+    """None unless it is a tick box."""
+    if question.option_of:
+        return Selected(question.id, "yes")
+    return Selected(question.id, "1") if BOX_MARK in question.id and question.answers else None
+
+
+def _options_hold(options: Options, text: str, among_others: bool) -> Test:
+    if text in options and among_others:
+        return Selected(options[text].id, "yes")
+    if text in next(iter(options.values())).unknown:
+        return all_of(Selected(question.id, text) for question in options.values())
+    chosen = set(text.split())
+    if not chosen <= options.keys():
+        return FALSE
+    ticks = [Selected(q.id, "yes") if code in chosen else Not(Selected(q.id, "yes")) for code, q in options.items()]
+    return all_of([*ticks, TRUE if chosen else negated(_declined(options))])
+
+
+def _declined(options: Options) -> Test:
+    return any_of(_options_hold(options, text, True) for text in next(iter(options.values())).unknown)
+
+
+def _alike(held: str, text: str) -> bool:
+    """Forms mind letter case, but 1 is 1.0."""
+    numbers = [parse_number(each) for each in (held, text)]
+    return held == text or (None not in numbers and len({format_number(n or 0) for n in numbers}) == 1)
+
+
+def _choose(test: Test, then: Number, otherwise: Number) -> Number:
+    return then if test == TRUE or then == otherwise else otherwise if test == FALSE else Either(test, then, otherwise)
+
+
+def _added(numbers: list[Number]) -> Number:
+    """In halves, so that a long list does not make a deep tree."""
+    half = len(numbers) // 2
+    return Calculation("+", (_added(numbers[:half]), _added(numbers[half:]))) if half else numbers[0]
+
+
+def _calculation(term: Term, operation: Operation, numbers: list[Number]) -> Number:
+    if operation in ("min", "max", "sum") and 0 < len(numbers) <= _MOST_DEPTH:
+        return reduce(lambda a, b: Calculation(operation, (a, b)), numbers)
+    if operation == "round" and len(numbers) == 1:
+        numbers.append(Constant(0.0))
+    if len(numbers) != (1 if operation in ("abs", "int") else 2):
+        raise _not_understood(term)
+    return Calculation(operation, tuple(numbers))
+
+
+def _not_understood(term: Term) -> TableError:
+    return TableError(f'The condition is not understood at "{(term.text or "a blank")[:40]}". {EXAMPLE}')
