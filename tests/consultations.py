@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.conditions import Comparison
+from core.conditions import only_if
 from core.consultation.case import Case
 from core.facts import Facts
 from core.mixture.evidence import EvidenceWeights
@@ -16,7 +16,7 @@ QUESTIONS = (
     Question("fever", "Fièvre?", answers=NO_YES),
     Question("temp", "Temperature", scale=Scale("°C", cuts=(37.5, 39.0), seen=(35.0, 42.0))),
     Question("cough", "咳嗽", answers=NO_YES),
-    Question("sputum", "Sputum", answers=NO_YES, condition=((Comparison("cough", "=", "1"),),)),
+    Question("sputum", "Sputum", answers=NO_YES, condition=only_if("cough", "=", "1")),
     Question("itch", "Itching", "Pruritus", tuple(map(Answer, "0123", ("None", "Mild", "Moderate", "Severe")))),
     Question("crp", "C-reactive protein", scale=Scale("mg/L", cuts=(5.0, 50.0), seen=(0.0, 300.0)), unknown=("999",)),
     choice("rash"),

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from core.conditions import Comparison
+from core.conditions import only_if
 from core.facts import Facts
 from core.question import Question, Scale
 from desktop_app.support.theme import theme
@@ -26,7 +26,7 @@ def ward_model(*more, seed=0, names=("Flu", "Cold", "Measles")):
         choice("rash", "none", "mild", "severe", wording="Rash", cost=20),
         choice("ache", wording="Headache"),
         choice("throat", wording="Sore throat"),
-        choice("sputum", wording="Sputum", condition=((Comparison("cough", "=", "yes"),),)),
+        choice("sputum", wording="Sputum", condition=only_if("cough", "=", "yes")),
         *more,
     )
     return replace(random_model(questions, (2,) * len(names), seed, names), facts=Facts("Ward"))
