@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from core.files.migrations.conditions import upgrade_question
 from core.files.migrations.plan import upgrade_plan
 from core.files.migrations.summary import upgrade_summary
 
@@ -26,12 +27,16 @@ def upgraded(text: bytes | memoryview, kind: str) -> bytes:
 
 def _model(description: Json) -> None:
     description["training"]["first_format"] = 1
+    for question in description["questions"]:
+        upgrade_question(question)
     if description["validation"] is not None:
         upgrade_summary(description["validation"])
 
 
 def _project(document: Json) -> None:
     project = document["project"]
+    for entry in project["plan"]["entries"]:
+        upgrade_question(entry["question"])
     upgrade_plan(project["plan"])
     if project["last_validation"] is not None:
         upgrade_summary(project["last_validation"])

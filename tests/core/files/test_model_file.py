@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import core
-from core.conditions import Comparison
+from core.conditions import only_if
 from core.errors import AnswerError, FileError
 from core.facts import Facts
 from core.files import model_file
@@ -23,7 +23,7 @@ from tests.builders import choice, random_model
 FORMAT_1 = Path(__file__).parents[2] / "fixtures/format-1/model.nextdx"
 QUESTIONS = (
     choice("咳嗽", "(1,999, 20]", "010", "A10", "<b>x</b>", cost=8),
-    Question("age", "Âge", scale=Scale("years", cuts=(18, 65.5)), condition=((Comparison("咳嗽", "<>", "010"),),)),
+    Question("age", "Âge", scale=Scale("years", cuts=(18, 65.5)), condition=only_if("咳嗽", "<>", "010")),
 )
 MODEL = replace(
     random_model(QUESTIONS, names=("None", "=1+1", "Sjögren")),

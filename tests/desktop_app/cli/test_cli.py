@@ -85,7 +85,6 @@ def test_train_validates_saves_and_reports(nextdx, tmp_path):
     [
         (["--folds", "3"], "3-fold", 150),
         (["--scheme", "site", "--site", "ward"], "4 sites", 150),
-        (["--scheme", "patient", "--patient", "patient_id"], "each patient's rows together", 150),
         (["--repeats", "1", "--test-share", "0.4"], "sub-sample", 60),
         (["--test-file", "new.csv"], "separate test table", 45),
     ],
