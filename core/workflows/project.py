@@ -1,6 +1,6 @@
 """From a project to a model: the one way that `core.train`, `nextdx train` and the wizard share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.cases import PastCases
 from core.errors import InputError, TableError
@@ -10,6 +10,7 @@ from core.progress import SILENT, Progress
 from core.tables.apply.matching import match_cases
 from core.tables.apply.preparing import NO_OVERRIDES, NO_PLAN, Overrides, Prepared, plan_table, settled_cases
 from core.tables.loading import read_table
+from core.tables.plan.choices import Plan
 from core.tables.table import Table
 from core.training.fit import fit
 from core.workflows.evaluate import target_of
@@ -54,12 +55,18 @@ def train_project(table: Table, project: Project, progress: Progress = SILENT, v
         trained = train_and_validate(cases, project.training, project.scheme, training, test)
     else:
         trained = Trained(fit(cases, project.training, training), None, ())
-    return Built(described_by(project, trained), tested, notes)
+    return Built(described_by(project, _translated(trained, project.plan)), tested, notes)
 
 
 def described_by(project: Project, trained: Trained) -> Trained:
     """With the settings that need no new training."""
     return trained.described(named_after(project.facts, project.data), project.diagnoses, project.threshold)
+
+
+def _translated(trained: Trained, plan: Plan) -> Trained:
+    names = {answer.label: answer.translations for answer in plan.diagnosis_labels}
+    diagnoses = tuple(replace(each, translations=names.get(each.name, ())) for each in trained.model.diagnoses)
+    return replace(trained, model=replace(trained.model, diagnoses=diagnoses))
 
 
 def _read_test_file(project: Project, cases: PastCases, progress: Progress) -> tuple[Table, PastCases, tuple[str, ...]]:
