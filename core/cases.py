@@ -66,6 +66,8 @@ class PastCases:
     """The analyst says that every patient has one of these diagnoses."""
     spellings: tuple[tuple[str, ...], ...] = ()
     """For each diagnosis, the codes that stand for it in the table. Empty if there are none."""
+    other_columns: tuple[str, ...] = ()
+    """The headers of the columns that no question reads."""
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -42,7 +42,6 @@ IDENTIFIER = Concern("identifier")
 DATE = Concern("date")
 FREE_TEXT = Concern("free_text")
 ATTACHMENTS = Concern("attachments")
-PAIRS = Concern("pairs")
 BOOKKEEPING = Concern("bookkeeping")
 UNNAMED = Concern("unnamed")
 EMPTY = Concern("empty")
@@ -53,7 +52,11 @@ TELLING = Concern("telling")
 FOLLOWS = Concern("follows")
 CALCULATED = Concern("calculated")
 NO_OPTION = Concern("no_option")
+TOGETHER = Concern("give_away_together")
+SITE_PROXY = Concern("site_proxy")
 RARE_TEXTS = Concern("rare_texts")
+LEAKS = (GIVE_AWAY, TOGETHER, FOLLOWS, SITE_PROXY, TELLING)
+"""These depend on which columns hold the diagnosis and the site."""
 
 _WORDS: dict[Code, str] = {
     "identifier": "{it} identifies a patient or a record.",

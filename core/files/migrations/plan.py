@@ -29,6 +29,14 @@ def upgrade_plan(plan: dict[str, Any]) -> None:
             entry[field] = _concern(entry.get(field, ""))
 
 
+def upgrade_snapshot(snapshot: dict[str, Any]) -> None:
+    """Format 1 remembered every diagnosis by name, however few cases it had."""
+    counts = snapshot["diagnoses"]
+    if rare := [name for name, cases in counts.items() if cases < 5]:
+        pooled = sum(counts.pop(name) for name in rare)
+        counts["Other (rare diagnoses)"] = counts.get("Other (rare diagnoses)", 0) + pooled
+
+
 def _concern(sentence: str) -> dict[str, Any] | None:
     if found := _LIKELY_CODE.match(sentence):
         return {"code": "likely_code", "values": [found[1]]}

@@ -8,41 +8,35 @@ import numpy as np
 from core.cases import FEW_PATIENTS, PastCases
 from core.errors import TableError
 from core.progress import SILENT, Progress, Stage
-from core.questionnaire import Questionnaire
 from core.support.arrays import UNANSWERED
-from core.tables.columns.remarks import without_rare_unknowns
 from core.tables.columns.values import column_values
 from core.tables.plan.choices import Plan
 from core.tables.plan.diagnoses import POOLED, DiagnosisCounts, codes_of, count_diagnoses, read_diagnoses, relabelled
-from core.tables.plan.groupings import sites_of, subgroups_of
-from core.tables.plan.patients import interviews_in, patients_of
+from core.tables.plan.groupings import with_groups
+from core.tables.plan.patients import patients_of
+from core.tables.plan.vetting import anonymous
 from core.tables.table import Table
+
+__all__ = ["build_cases", "with_groups"]
 
 
 def build_cases(table: Table, plan: Plan, progress: Progress = SILENT) -> PastCases:
     diagnoses, labels = read_diagnoses(table, plan)
     if plan.target is not None:
         _check_diagnoses(plan.target, diagnoses, int((labels >= 0).sum()))
-    questionnaire = plan.questionnaire()
+    patients_of(table, plan, progress.part(0, 0.3, Stage.CODING))
+    questionnaire = anonymous(table, plan).questionnaire()
     columns = []
     for place, question in enumerate(questionnaire):
-        progress.part(0, 1, Stage.CODING).report(place / len(questionnaire))
+        progress.part(0.3, 1, Stage.CODING).report(place / len(questionnaire))
         columns.append(column_values(table, question))
-    questionnaire = Questionnaire(tuple(without_rare_unknowns(q, table.column(q.column)) for q in questionnaire))
     cases = with_groups(PastCases(questionnaire, tuple(columns), diagnoses, labels, table.rows), table, plan)
     cases = _without_rare(cases, count_diagnoses(table, plan))
     # A list that has lost some diagnoses is not complete, whatever the table's was.
     complete = plan.complete and len(cases) == len(table)
-    return replace(cases, complete=complete, spellings=codes_of(plan, cases.diagnoses))
-
-
-def with_groups(cases: PastCases, table: Table, plan: Plan) -> PastCases:
-    """With each row's patient, site and subgroups, and whether it is a whole form. There is a case for each row."""
-    patients, interviews = patients_of(table, plan), interviews_in(table)
-    site_names, sites = ((), None) if plan.site is None else sites_of(table.column(plan.site), patients)
-    subgroups = tuple(subgroups_of(table.column(name), patients) for name in plan.subgroups)
-    whole = ~interviews if interviews.any() else None
-    return replace(cases, patients=patients, sites=sites, site_names=site_names, subgroups=subgroups, whole=whole)
+    asked = {table.find(name) for question in questionnaire for name in (question.column, question.id)}
+    others = tuple(column.name for column in table.columns if column not in asked and not column.unnamed)
+    return replace(cases, complete=complete, other_columns=others, spellings=codes_of(plan, cases.diagnoses))
 
 
 def _check_diagnoses(target: str, diagnoses: tuple[str, ...], labelled: int) -> None:

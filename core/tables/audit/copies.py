@@ -23,6 +23,8 @@ _NEIGHBOURS = 32
 _MOST_NEAR = 12
 _PRIOR_ROWS = 2
 _FALSE_ALARM = 0.02
+_ORDINARY = 0.01
+"""Answers that so many of a table's patients would give by chance are no one's own."""
 _MANY = 0.4
 _STRAY = 0.1
 """So many recombined rows may be other visits of the same patient."""
@@ -54,7 +56,8 @@ def find_copies(codes: Ints, labels: Ints, progress: Progress = SILENT) -> Ints:
     shares = np.stack([np.bincount(column, minlength=256) for column in sample]) / sample.shape[1]
     kinds = _Kinds(codes, firsts, hashes, repeats, shares)
     links, tried = _search(kinds, labels[firsts], rng, progress)
-    if repeats[np.unique(links["left"][links["striking"]])].sum() < _MANY * repeats[tried].sum():
+    striking = np.unique(links["left"][links["striking"]])
+    if repeats[striking].sum() < _MANY * repeats[tried].sum() or len(striking) < max(_MOST_NEAR, tried.sum() / 4):
         links = links[links["sure"]]
     groups = join(np.arange(len(firsts)), links["left"], links["right"])
     # What a fifth of a table has in common is a typical picture, and no patient.
@@ -168,6 +171,8 @@ def _by_chance(kinds: _Kinds, block: Ints, apart: Ints, nearest: Ints, distances
     in_rows = np.bincount(cells.ravel(), np.repeat(repeats, len(columns)))[cells[rows]].astype(float)
     in_kinds = np.bincount(cells.ravel())[cells[rows]].astype(float)
     overall = expected(in_rows, repeats.sum(keepdims=True), in_kinds, len(block))
+    ordinary = usual.prod(axis=1) > _ORDINARY
+    nearby[ordinary] = overall[ordinary] = np.inf
     return nearby, overall, ((in_kinds == 1) & (usual < 0.1)).any(axis=1)
 
 

@@ -4,14 +4,16 @@ from dataclasses import dataclass, replace
 
 from core.progress import SILENT, Progress
 from core.question import Answer, Question
-from core.tables.columns.questions import Contents, usual_spellings
+from core.tables.columns.contents import Contents
+from core.tables.columns.lists import usual_spellings
 from core.tables.columns.values import values_of, with_synonyms
-from core.tables.concerns import CONSTANT, EMPTY, NEW
+from core.tables.concerns import CONSTANT, EMPTY, NEW, RARE_TEXTS, explain
 from core.tables.plan.choices import Entry, Plan
 from core.tables.plan.diagnoses import suggest_target, with_target
 from core.tables.plan.editing import with_answers, with_contents_of
 from core.tables.plan.snapshots import Snapshot, codes_taken_as_numbers, differences, snapshot
 from core.tables.plan.suggestion import in_table_order, suggest_entries, suggest_plan
+from core.tables.plan.vetting import anonymous, without_leaks
 from core.tables.table import Column, Table
 from core.tables.vocabulary import quoted
 
@@ -35,25 +37,45 @@ def reapply_plan(table: Table, plan: Plan, last: Snapshot | None = None, progres
     suggested: dict[Column, list[Entry]] = {}
     for entry in suggest_entries(table, roles, table.names, progress.part(0, 0.6)):
         suggested.setdefault(table.column(entry.question.column), []).append(entry)
-    entries, whole, split = [], set[Column](), set[Column]()
+    entries, asked = [], {}
     for place, entry in enumerate(present):
-        progress.part(0.6, 0.8).report(place / len(present))
+        progress.part(0.6, 0.7).report(place / len(present))
         column = table.column(entry.question.column)
         if column in suggested:
-            entries.append(_carried_over(entry, column, suggested[column][0], last, changes))
-            (split if entry.kind == "option" else whole).add(column)
+            entries.append(_carried_over(entry, column, suggested[column], last, changes))
+            asked[column] = entry.kind
     new = [
         offer
         for column, offers in suggested.items()
         for offer in offers
-        if column not in whole and not plan.find(offer.question.id) and (offer.kind == "option" or column not in split)
+        if column not in asked or (asked[column] == offer.kind == "option" and not plan.find(offer.question.id))
     ]
     if new:
         changes.append(f"New{', and switched off' if last else ''}: {quoted([e.question.id for e in new], 20)}.")
     entries += [replace(entry, use=False, reason=entry.reason or NEW) if last else entry for entry in new]
-    plan = replace(roles, entries=in_table_order(table, entries))
+    carried = anonymous(table, replace(roles, entries=in_table_order(table, _with_all_options(entries))))
+    plan = without_leaks(table, carried, False, progress.part(0.7, 0.8))
+    for before, after in zip(carried.entries, plan.entries, strict=True):
+        if before.use != after.use:
+            now = (
+                "is switched on: it gives nothing away now."
+                if after.use
+                else f"is switched off. {explain(after.reason)}"
+            )
+            changes.append(f'"{after.question.id}" {now}')
     shifts = differences(last, snapshot(table, plan, progress.part(0.8, 1))) if last else []
     return Reapplied(plan, (*shifts[:1], *changes, *shifts[1:]))
+
+
+def _with_all_options(entries: list[Entry]) -> list[Entry]:
+    """Each option's question knows the others of its column, so that a new one is not taken for a misspelling."""
+    options: dict[str, dict[str, None]] = {}
+    for entry in entries:
+        options.setdefault(entry.question.column, {}).update(dict.fromkeys(entry.question.options))
+    return [
+        replace(e, question=replace(e.question, options=tuple(options[e.question.column]))) if e.question.options else e
+        for e in entries
+    ]
 
 
 def _with_roles_found(table: Table, plan: Plan, last: Snapshot | None, changes: list[str]) -> Plan:
@@ -61,7 +83,8 @@ def _with_roles_found(table: Table, plan: Plan, last: Snapshot | None, changes: 
     for role, name in (("patient", plan.patient), ("site", plan.site)):
         if name is not None and name not in found:
             changes.append(f'The {role} column "{name}" is no longer in the table.')
-    roles = replace(plan, patient=found.get(plan.patient or ""), site=found.get(plan.site or ""))
+    subgroups = tuple(column.name for name in plan.subgroups if (column := table.find(name)))
+    roles = replace(plan, patient=found.get(plan.patient or ""), site=found.get(plan.site or ""), subgroups=subgroups)
     if plan.target is None:
         return roles
     if plan.target not in found:
@@ -76,11 +99,14 @@ def _with_roles_found(table: Table, plan: Plan, last: Snapshot | None, changes: 
     return replace(fresh, diagnosis_labels=tuple(labels.values()), undiagnosed=undiagnosed)
 
 
-def _carried_over(entry: Entry, column: Column, suggested: Entry, last: Snapshot | None, changes: list[str]) -> Entry:
-    question = entry.question
-    if question.option_of:
+def _carried_over(
+    entry: Entry, column: Column, offers: list[Entry], last: Snapshot | None, changes: list[str]
+) -> Entry:
+    question, suggested = entry.question, offers[0]
+    whole = suggested.question.id == suggested.question.column
+    if question.id != question.column:
         return entry
-    if not entry.use and entry.reason in (EMPTY, CONSTANT) and suggested.use and not suggested.question.option_of:
+    if not entry.use and entry.reason in (EMPTY, CONSTANT, RARE_TEXTS) and suggested.use and whole:
         changes.append(f'"{question.id}" now has different answers, and is switched on.')
         if not question.width:
             return _afresh(question, suggested)
@@ -90,18 +116,21 @@ def _carried_over(entry: Entry, column: Column, suggested: Entry, last: Snapshot
     question, contents = with_synonyms(question, column), Contents.of(column)
     values, refused = values_of(question, column)
     strange = [place for place in refused if contents.known[place]]
-    if column.counts[strange].sum() > contents.filled / 2 or (strange and suggested.private and not entry.private):
+    # Rare texts were as strange last time.
+    telling = [place for place in strange if not (question.withheld and contents.rare[place])]
+    if column.counts[telling].sum() > contents.filled / 2 or (strange and suggested.private and not entry.private):
         changes.append(f'"{question.id}" is written in another way than before, so it is set up afresh. Check it.')
-        fresh = _afresh(question, suggested if not suggested.question.option_of else Entry(question, False))
+        fresh = _afresh(question, suggested if whole else Entry(question, False))
         return replace(fresh, use=fresh.use and entry.use)
-    new = [] if question.scale else [place for place in strange if not contents.remarks[place]]
+    new = [] if question.scale else [place for place in strange if not contents.rare[place]]
     if new:
         question = _with_new_answers(question, column, new, changes)
     kept = last.questions[question.id].real_codes if last and question.id in last.questions else ()
     codes = [code for code in codes_taken_as_numbers(question, contents, values) if code not in kept]
-    if unknown := [column.texts[place] for place in refused if place not in new] + codes:
+    if unknown := [column.texts[place] for place in telling if place not in new] + codes:
         changes.append(f'"{question.id}" has new texts, which count as unknown: {quoted(unknown)}.')
-    return replace(entry, question=replace(question, unknown=(*question.unknown, *unknown)))
+    question = replace(question, unknown=(*question.unknown, *unknown))
+    return replace(entry, question=replace(question, withheld=question.withheld or len(refused) > len(telling)))
 
 
 def _with_new_answers(question: Question, column: Column, places: list[int], changes: list[str]) -> Question:

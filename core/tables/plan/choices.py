@@ -10,11 +10,11 @@ from core.errors import TableError
 from core.limits import MOST_QUESTIONS
 from core.question import Answer, Question
 from core.questionnaire import Questionnaire
+from core.support.answer_words import NOT_APPLICABLE
 from core.support.cell_text import spelling_key
 from core.tables.concerns import Concern, explain
 from core.tables.decisions import Topic
 from core.tables.table import name_key
-from core.tables.vocabulary import NOT_APPLICABLE
 
 Kind = Literal["choice", "number", "option"]
 Rare = Literal["keep", "pool", "drop"]

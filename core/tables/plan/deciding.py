@@ -3,19 +3,114 @@
 from dataclasses import replace
 from typing import Any
 
-from core.tables.decisions import Decision
+from core.support.phrases import plural
+from core.tables.audit.roles import possible_site
+from core.tables.columns.contents import Contents
+from core.tables.concerns import TELLING
+from core.tables.decisions import Alternative, Decision, Topic
 from core.tables.plan.choices import Plan
+from core.tables.plan.column_decisions import column_decisions
+from core.tables.plan.diagnoses import read_diagnoses
+from core.tables.plan.patients import patients_of
+from core.tables.plan.suggestion import set_copies, set_roles
+from core.tables.plan.vetting import anonymous
 from core.tables.table import Table
+
+COPIES = Topic(
+    "copies",
+    "Are rows that are nearly the same one patient's?",
+    "{rows} are more like an earlier row than chance explains.",
+    (
+        Alternative("one", "One patient's", "They count once, and stay together in validation.", "give no flag"),
+        Alternative(
+            "many",
+            "Different patients'",
+            "Each row counts. If they are copies after all, validation flatters the model.",
+            "give --separate-rows",
+        ),
+    ),
+)
+SITE = Topic(
+    "site",
+    "Is {columns} the site where the case was seen?",
+    "It divides the cases into {count} groups, as hospitals or places do.",
+    (
+        Alternative(
+            "site",
+            "The site",
+            "It is not asked, and validation also tests the model on a site that it has not seen.",
+            "give --site {columns}",
+        ),
+        Alternative("question", "A question", "It is asked like any other.", 'give --site ""'),
+    ),
+)
+KNOWN_BEFORE = Topic(
+    "known_before",
+    "Is {columns} known before the diagnosis is?",
+    "On its own, it settles the diagnosis in nearly every case.",
+    (
+        Alternative("before", "Known before", "It is asked.", "set its Use to yes in a dictionary"),
+        Alternative("after", "Only known after", "It is switched off.", "set its Use to no in a dictionary"),
+    ),
+    "Use",
+)
+_MOST_SITES = 200
 
 
 def plan_decisions(table: Table, plan: Plan) -> tuple[Decision[Any], ...]:
     """Those about how the file is read, and then those about the plan."""
-    return (*getattr(table, "decisions", ()), *column_choices(table, plan))
+    return (*getattr(table, "decisions", ()), *decisions_on_plan(table, plan))
 
 
-def column_choices(table: Table, plan: Plan) -> tuple[Decision[Plan], ...]:
-    found: list[Decision[Plan]] = []
-    return tuple(
-        replace(each, safe=each.safe or all(plan.is_settled(name, each.topic) for name in each.columns))
-        for each in found
+def decisions_on_plan(table: Table, plan: Plan) -> tuple[Decision[Plan], ...]:
+    found = [*_copies(table, plan), *_site(table, plan), *_known_before(plan), *column_decisions(table, plan)]
+    return tuple(replace(each, safe=each.safe or is_settled(plan, each)) for each in found)
+
+
+def is_settled(plan: Plan, decision: Decision[Plan]) -> bool:
+    """Whether the analyst has spoken, in the wizard or through a dictionary or form."""
+    described = (
+        {entry.question.column for entry in plan.entries if entry.question.form} if decision.topic.heading else ()
     )
+    return all(name in described or plan.is_settled(name, decision.topic) for name in decision.columns or ("",))
+
+
+def decide(table: Table, plan: Plan, decision: Decision[Plan], code: str) -> Plan:
+    if code != decision.taken:
+        plan = anonymous(table, decision.settle(plan, code))
+    return plan.settling((name, decision.topic.code) for name in decision.columns or ("",))
+
+
+def _copies(table: Table, plan: Plan) -> list[Decision[Plan]]:
+    apart, together = (int(patients_of(table, replace(plan, copies=copies)).max(initial=0)) for copies in (False, True))
+    # A few change no figure, and are only mentioned among the notes.
+    if apart - together < max(2, len(table) / 50):
+        return []
+    taken, values = "one" if plan.copies else "many", {"rows": plural(apart - together, "row")}
+    return [Decision(COPIES, (), taken, True, lambda plan, code: set_copies(table, plan, code == "one"), values)]
+
+
+def _site(table: Table, plan: Plan) -> list[Decision[Plan]]:
+    name = plan.site
+    if name is None and plan.target is not None:
+        whole = {entry.question.id for entry in plan.entries if entry.kind != "option"}
+        columns = [Contents.of(c) for c in table.columns if c.name in whole and 1 < len(c.texts) <= _MOST_SITES]
+        name = possible_site(columns, read_diagnoses(table, plan)[1])
+    if name is None:
+        return []
+
+    def settle(plan: Plan, code: str) -> Plan:
+        return set_roles(table, plan, plan.target, plan.patient, name if code == "site" else None)
+
+    values = {"count": len(Contents.of(table.column(name)).keys)}
+    return [Decision(SITE, (name,), "site" if plan.site else "question", True, settle, values)]
+
+
+def _known_before(plan: Plan) -> list[Decision[Plan]]:
+    def decision(name: str, use: bool) -> Decision[Plan]:
+        def settle(plan: Plan, code: str) -> Plan:
+            return plan.with_entries(replace(plan.entry(name), use=code == "before"))
+
+        return Decision(KNOWN_BEFORE, (name,), "before" if use else "after", True, settle)
+
+    return [decision(entry.question.id, entry.use) for entry in plan.entries if entry.caution == TELLING]

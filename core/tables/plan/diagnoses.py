@@ -10,14 +10,17 @@ from core.cases import FEW_PATIENTS, count_patients
 from core.errors import TableError
 from core.limits import MOST_DIAGNOSES
 from core.question import Answer
+from core.support.answer_words import NO, YES, vocabulary
 from core.support.arrays import UNANSWERED, Ints
 from core.support.cell_text import spelling_key
-from core.tables.audit.screening import DIAGNOSIS_WORDS, OUTCOME_WORDS, privacy_reason
-from core.tables.columns.questions import Contents, usual_spellings
+from core.tables.audit import headers
+from core.tables.audit.screening import privacy_reason
+from core.tables.columns.contents import Contents
+from core.tables.columns.lists import usual_spellings
 from core.tables.plan.choices import Plan, Rare
 from core.tables.plan.patients import patients_of
 from core.tables.table import Column, Table
-from core.tables.vocabulary import NO, YES, vocabulary, words_of
+from core.tables.vocabulary import words_of
 
 FEW_CASES = FEW_PATIENTS
 POOLED = "Other (rare diagnoses)"
@@ -49,8 +52,8 @@ def suggest_target(table: Table) -> str | None:
         if len(column.texts) > 2 * MOST_DIAGNOSES:
             return (-1,)
         contents, words = Contents.of(column), set(words_of(f"{column.name} {column.label}"))
-        named = 2 if words & DIAGNOSIS_WORDS else 1 if words & OUTCOME_WORDS else 0
-        exact = set(words_of(column.name)) - {"final"} <= DIAGNOSIS_WORDS | OUTCOME_WORDS and named > 0
+        named = 2 if words & headers.DIAGNOSIS else 1 if words & headers.OUTCOME else 0
+        exact = set(words_of(column.name)) - {"final"} <= headers.DIAGNOSIS | headers.OUTCOME and named > 0
         if len(contents.keys) < 2 or (not exact and (privacy_reason(contents) or (contents.is_number and named < 2))):
             return (-1,)
         in_words = bool(column.value_labels) or bool(np.isnan(contents.numbers).all())

@@ -1,17 +1,31 @@
-"""Sites and subgroups, which validation reports by name."""
+"""Sites and subgroups, which validation reports by name, and the cases with all their groupings."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from core.cases import FEW_PATIENTS, Subgroups, count_patients
+from core.cases import FEW_PATIENTS, PastCases, Subgroups, count_patients
 from core.errors import TableError
 from core.question import Scale
 from core.support.arrays import UNANSWERED, Ints
 from core.support.cell_text import spelling_key
-from core.tables.columns.questions import Contents, usual_spellings
-from core.tables.table import Column
+from core.tables.columns.contents import Contents
+from core.tables.columns.lists import usual_spellings
+from core.tables.plan.choices import Plan
+from core.tables.plan.patients import interviews_in, patients_of
+from core.tables.table import Column, Table
 from core.tables.vocabulary import in_natural_order
 
 _MOST_SUBGROUPS = 30
+
+
+def with_groups(cases: PastCases, table: Table, plan: Plan) -> PastCases:
+    """With each row's patient, site and subgroups, and whether it is a whole form. There is a case for each row."""
+    patients, interviews = patients_of(table, plan), interviews_in(table)
+    site_names, sites = ((), None) if plan.site is None else sites_of(table.column(plan.site), patients)
+    subgroups = tuple(subgroups_of(table.column(name), patients) for name in plan.subgroups)
+    whole = ~interviews if interviews.any() else None
+    return replace(cases, patients=patients, sites=sites, site_names=site_names, subgroups=subgroups, whole=whole)
 
 
 def sites_of(column: Column, patients: Ints) -> tuple[tuple[str, ...], Ints]:

@@ -5,12 +5,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from core.progress import SILENT, Progress
+from core.support.answer_words import UNKNOWN
 from core.support.arrays import Flags, Ints
 from core.support.case_columns import CASE, is_reserved
 from core.tables.audit.copies import MOST_COLUMNS, find_copies, join
 from core.tables.plan.choices import Plan
 from core.tables.table import Column, Table
-from core.tables.vocabulary import UNKNOWN
 
 _LEVELS = 8
 _SAMPLE_ROWS = 5_000

@@ -11,7 +11,7 @@ from core.support.arrays import Floats
 from core.support.cell_text import format_number, spelling_key
 from core.support.estimates import Count, Share
 from core.support.phrases import plural
-from core.tables.columns.questions import Contents
+from core.tables.columns.contents import Contents
 from core.tables.columns.values import values_of
 from core.tables.plan.choices import Plan
 from core.tables.plan.diagnoses import POOLED, count_diagnoses

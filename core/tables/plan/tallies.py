@@ -11,9 +11,11 @@ from core.question import Question, Scale
 from core.support.arrays import Floats, Ints
 from core.support.phrases import plural
 from core.tables.columns.values import column_values, values_of
-from core.tables.concerns import Concern, explain
+from core.tables.concerns import TELLING, Concern, explain
 from core.tables.plan.choices import Plan
+from core.tables.plan.deciding import decisions_on_plan, is_settled
 from core.tables.plan.diagnoses import POOLED, count_diagnoses, read_diagnoses
+from core.tables.plan.patients import patients_of
 from core.tables.table import Table
 from core.tables.vocabulary import quoted
 from core.training.cut_points import learn_scale
@@ -80,12 +82,18 @@ def _edges(values: Floats, scale: Scale) -> Floats:
 
 
 def plan_notes(table: Table, plan: Plan) -> tuple[str, ...]:
-    """Everything that was skipped, left out or taken as unknown, in sentences."""
-    return (*table.notes, *_diagnosis_notes(table, plan), *_left_out_notes(plan), *_cell_notes(table, plan))
+    """Everything that was skipped, left out, taken as unknown or decided unasked, in sentences."""
+    decided = [each.text for each in decisions_on_plan(table, plan) if each.safe and not is_settled(plan, each)]
+    return (*table.notes, *_diagnosis_notes(table, plan), *_left_out_notes(plan), *_cell_notes(table, plan), *decided)
 
 
 def _diagnosis_notes(table: Table, plan: Plan) -> list[str]:
-    notes = [f'Rows with the same "{plan.patient}" stay together in validation.'] if plan.patient else []
+    notes = [f'Left out "{plan.patient}". It identifies the patient.'] if plan.patient else []
+    if (patients := int(patients_of(table, plan).max(initial=-1)) + 1) < len(table):
+        notes.append(
+            f"The {plural(len(table), 'row')} are those of {plural(patients, 'patient')}, counting copies as one. "
+            "A patient's rows stay together in validation."
+        )
     if plan.target is None:
         return notes
     counts = count_diagnoses(table, plan)
@@ -110,7 +118,11 @@ def _left_out_notes(plan: Plan) -> list[str]:
     for question in plan.used:
         if unmet := plan.unmet(question):
             notes.append(f'"{question.id}" is always asked, since its condition needs {quoted(unmet)}.')
-    return notes + [f'Check "{e.question.id}". {explain(e.caution)}' for e in plan.entries if e.use and e.caution]
+    return notes + [
+        f'Check "{e.question.id}". {explain(e.caution)}'
+        for e in plan.entries
+        if e.use and e.caution not in (None, TELLING)
+    ]
 
 
 def _cell_notes(table: Table, plan: Plan) -> list[str]:
@@ -122,7 +134,7 @@ def _cell_notes(table: Table, plan: Plan) -> list[str]:
             table.column(name).blanks or any("NA" in a.spellings for a in question.answers)
         ):
             ticks.append(name)
-        for text, count in tally(table, question).unknown.items() if question.unknown else ():
+        for text, count in tally(table, question).unknown.items():
             cells[text] += count
             columns.setdefault(text, []).append(name)
     notes = [

@@ -5,7 +5,7 @@ import pytest
 import core
 from core.files.project_file import Project, save_project
 from core.tables.apply.building import build_cases
-from core.tables.concerns import CONSTANT, DATE, EMPTY, FREE_TEXT, GIVE_AWAY, IDENTIFIER, PAIRS, TELLING
+from core.tables.concerns import CONSTANT, DATE, EMPTY, FREE_TEXT, GIVE_AWAY, IDENTIFIER, TELLING
 from core.tables.dictionary.own import export_dictionary
 from core.tables.plan.changes import reapply_plan
 from core.tables.plan.snapshots import snapshot
@@ -56,7 +56,7 @@ def test_a_long_column_is_judged_by_its_first_rows_and_read_whole(tmp_path, monk
     monkeypatch.setattr("core.tables.audit.screening._SAMPLE_ROWS", 25)
     rows = with_column(clinic(), "crp", lambda n, row: "haemolysed" if n == 59 else f"{n}.5")
     _, plan = planned(tmp_path, with_column(rows, "key", lambda n, row: f"K{n}"))
-    assert (plan.entry("key").reason, plan.entry("crp").question.unknown) == (IDENTIFIER, ("haemolysed",))
+    assert (plan.entry("key").reason, plan.entry("crp").question.withheld) == (IDENTIFIER, True)
 
 
 @pytest.mark.parametrize("count", [12, 40])
@@ -91,7 +91,7 @@ def test_a_remark_among_the_answers_is_unknown_and_in_no_model(tmp_path, usual, 
 
 def test_measurements_that_never_repeat_are_no_identifiers(tmp_path):
     assert entry_for(tmp_path, lambda n, row: f"{50 + n * 7 % 31} kg", count=10).question.scale.unit == "kg"
-    assert entry_for(tmp_path, lambda n, row: f"{100 + n}/{60 + n % 9}").reason == PAIRS
+    assert entry_for(tmp_path, lambda n, row: f"{100 + n}/{60 + n % 9}").use
 
 
 @pytest.mark.parametrize("name", ["Patient ID", "record_id", "Hosp No", "ID"])

@@ -36,7 +36,8 @@ def test_every_kind_of_change_is_listed(tmp_path, last):
         row[1] = f"{float(row[1]) * 1.8 + 32:.1f}"
         row[0] = "999" if place % 2 else row[0]
         row[5] = row[5].replace("None", "Gout")
-    rows[0][3] = "Moderate"
+    for row in rows[:5]:
+        row[3] = "Moderate"
     rows = [row[:2] + row[3:] for row in (header, *rows)]
     rows = with_column(with_column(rows, "rash", ["no", "yes", "no", "no"] * 30), "ward", ["a", "b"] * 60)
     plan, changes = next_month(tmp_path, last, rows)

@@ -1,0 +1,168 @@
+"""Questions that only repeat another column: the diagnosis under other codes, or the site."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from core.question import Question
+from core.support.answer_words import vocabulary
+from core.support.arrays import Flags, Floats, Ints
+from core.support.cell_text import spelling_key
+from core.tables.audit import headers
+from core.tables.concerns import FOLLOWS, GIVE_AWAY, SITE_PROXY, TELLING, TOGETHER, Concern
+from core.tables.vocabulary import is_degree, words_of
+
+_CODING_WORDS = vocabulary("icd, icpc, snomed, drg, code, coded, category, group")
+_ICD = re.compile(r"[a-z]\d\d(?:\.?\d{1,3})?")
+_EXACTLY, _NEARLY = 0.98, 0.9
+_LEAST_CASES = 10
+_MOST_PAIRED = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Crossed:
+    """One question against the diagnoses, or the sites, with one row for each patient."""
+
+    question: Question
+    values: Floats
+    """Of each of its column's texts."""
+    index: Ints
+    """(rows,) places in `values`."""
+    labels: Ints
+    size: int
+
+    @cached_property
+    def levels(self) -> Ints:
+        """(rows,) the value's rank, or -1. Numbers that seldom repeat are taken in runs."""
+        known = ~np.isnan(self.values) & (np.bincount(self.index, minlength=len(self.values)) > 0)
+        distinct, ranks = np.unique(self.values[known], return_inverse=True)
+        levels, most = np.full(len(self.values), -1), max(2, len(self.index) // 4)
+        levels[known] = ranks * most // len(distinct) if self.question.scale and len(distinct) > 2 * most else ranks
+        return levels.astype(np.int16)[self.index]
+
+    @cached_property
+    def table(self) -> Ints:
+        return _cross(self.levels, self.labels, self.size)
+
+    @cached_property
+    def settles(self) -> float:
+        return _settled(self.table)
+
+    @cached_property
+    def follows(self) -> bool:
+        """Each diagnosis has one answer."""
+        total = int(self.table.sum())
+        uncommon = total - self.table.sum(axis=1).max(initial=0)
+        odd = total - self.table.max(axis=0, initial=0).sum()
+        return bool(uncommon >= _LEAST_CASES and odd <= (1 - _EXACTLY) * uncommon)
+
+    @cached_property
+    def is_sign(self) -> bool:
+        """It is recorded as findings are: yes and no, or a few grades."""
+        graded = [is_degree(spelling_key(answer.label)) for answer in self.question.answers]
+        return 0 < len(graded) <= 5 and (
+            all(graded) or (any(graded) and not self.question.answers[0].label.isdecimal())
+        )
+
+    @cached_property
+    def is_measure(self) -> bool:
+        """A number on which each diagnosis has a range of its own. Codes have few values, or jump about."""
+        present = np.count_nonzero(self.table.sum(axis=0))
+        runs = 1 + np.count_nonzero(np.diff(self.table.argmax(axis=1)))
+        ranged = runs < 2 * present and present < 5 and len(self.table) > 4 * present
+        return self.question.scale is not None and (ranged or self.settles < _EXACTLY)
+
+
+def recodes(crossed: Sequence[Crossed], diagnoses: Sequence[str], target: str) -> dict[str, Concern]:
+    """By the questions' ids. TELLING is for a sign or measure that is as good as a recoding, and may be real."""
+    names = {" ".join(words_of(name)) for name in diagnoses if not name.isdecimal()}
+    found = {each.question.id: concern for each in crossed if (concern := _alone(each, names, target))}
+    rest = [each for each in crossed if found.get(each.question.id) in (None, TELLING)]
+    for together in (_indicators(rest), _one_hot(rest), _pair(rest)):
+        if 1 < len(together) < len(rest):
+            found |= {each.question.id: TOGETHER for each in together}
+    return found
+
+
+def stand_ins(crossed: Sequence[Crossed]) -> dict[str, Concern]:
+    """Each site has its own interviewers, and one altitude."""
+    return {
+        each.question.id: SITE_PROXY
+        for each in crossed
+        if each.follows or each.settles >= (_EXACTLY if each.is_sign else _NEARLY)
+    }
+
+
+def _alone(each: Crossed, names: set[str], target: str) -> Concern | None:
+    question, table = each.question, each.table
+    words = words_of(question.id)
+    keys = [" ".join(words_of(answer.label)) for answer in question.answers]
+    codes = [bool(_ICD.fullmatch(spelling_key(answer.label))) for answer in question.answers]
+    says_so = bool(set(words) & (headers.DIAGNOSIS | headers.OUTCOME | _CODING_WORDS)) or set(words_of(target)) < set(
+        words
+    )
+    hinted = says_so or (bool(keys) and not each.is_sign and (set(keys) <= names or all(codes)))
+    if each.follows:
+        called_so = any(f" {name} " in f" {' '.join(words)} " and len(words) <= len(name.split()) + 1 for name in names)
+        grouping = not each.is_sign and not each.is_measure and each.size > 2 and len(table) > 2
+        if called_so or grouping or (hinted and not each.is_sign):
+            return GIVE_AWAY
+    if each.settles >= _NEARLY:
+        coded = not each.is_sign and not each.is_measure and (each.settles >= _EXACTLY or each.size > 3)
+        return GIVE_AWAY if hinted or coded else TELLING if table.sum() > len(each.labels) / 2 else None
+    filled, cases = table.sum(axis=0), np.bincount(each.labels, minlength=each.size)
+    own = filled.argmax()
+    only = filled[own] == table.sum() >= max(2 * _LEAST_CASES, _NEARLY * cases[own])
+    return FOLLOWS if only and cases.sum() - cases[own] >= 2 * _LEAST_CASES else None
+
+
+def _indicators(crossed: Sequence[Crossed]) -> list[Crossed]:
+    """Columns that each follow from the diagnosis, and that spell it out between them."""
+    parts = [each for each in crossed if each.follows and each.table.sum() > _NEARLY * len(each.labels)]
+    return parts if parts and _settled_by(parts) >= _NEARLY else []
+
+
+def _one_hot(crossed: Sequence[Crossed]) -> list[Crossed]:
+    """A box for each of a finer list of diagnoses: a tick names one diagnosis, and each row has exactly one tick."""
+    boxes = [each for each in crossed if each.question.width == 2 and np.count_nonzero(each.table[1:].sum(axis=0)) == 1]
+    ticks: list[Flags] = [each.levels == 1 for each in boxes]
+    return boxes if boxes and (np.sum(ticks, axis=0) == 1).mean() >= _EXACTLY and _settled_by(boxes) >= _NEARLY else []
+
+
+def _pair(crossed: Sequence[Crossed]) -> list[Crossed]:
+    """Two codes, such as a chapter and a number within it."""
+    codes = [each for each in crossed if not each.is_sign and 1 < len(each.table) <= 2 * each.size and each.size > 3]
+    strongest = sorted(codes, key=lambda each: -each.settles)[:_MOST_PAIRED]
+    pairs = (pair for pair in combinations(strongest, 2) if max(each.settles for each in pair) < _NEARLY)
+    return next((list(pair) for pair in pairs if _settled_by(pair, 2000) >= _EXACTLY), [])
+
+
+def _settled_by(parts: Sequence[Crossed], rows: int | None = None) -> float:
+    step = len(parts[0].labels) // rows + 1 if rows else 1
+    joint = np.zeros(len(parts[0].labels[::step]), dtype=int)
+    for each in parts:
+        joint = joint * (len(each.table) + 1) + each.levels[::step] + 1
+        joint = np.unique(joint, return_inverse=True)[1] if joint.max() > len(joint) else joint
+    return _settled(_cross(joint, parts[0].labels[::step], parts[0].size))
+
+
+def _cross(levels: Ints, labels: Ints, size: int) -> Ints:
+    """(levels, size) counts. Empty if there would be millions."""
+    count = int(levels.max(initial=-1)) + 1
+    if count * size > 1 << 23:
+        return np.zeros((0, size), dtype=int)
+    return np.bincount((levels.astype(int) + 1) * size + labels, minlength=(count + 1) * size).reshape(-1, size)[1:]
+
+
+def _settled(table: Ints) -> float:
+    """The share of guessing's mistakes that knowing the level removes. A level of one case proves nothing."""
+    repeated = table[table.sum(axis=1) > 1]
+    total = int(repeated.sum())
+    guessing = total - repeated.sum(axis=0).max(initial=0)
+    if guessing < _LEAST_CASES or total < table.sum() / 2:
+        return 0
+    return float(1 - (total - repeated.max(axis=1).sum()) / guessing)

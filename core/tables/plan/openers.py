@@ -1,0 +1,87 @@
+"""The questions that a case could open with: what brought the patient, and what is always known."""
+
+import re
+from dataclasses import replace
+
+from core.question import Question
+from core.support.answer_words import SEXES, vocabulary
+from core.support.cell_text import spelling_key
+from core.tables.audit.headers import AGE
+from core.tables.decisions import Alternative, Decision, Topic
+from core.tables.plan.choices import Plan
+from core.tables.vocabulary import is_degree, words_of
+
+_SEX = vocabulary("sex, gender, geschlecht, sexe, sexo, sesso, geslacht, pohlavi, kon, kjonn, пол, 性别")
+_BESIDE = vocabulary(
+    """patient, patients, s, the, of, your, what, is, in, at, years, year, yrs, y, months, group, band, category, birth,
+    admission, presentation, visit, deceased, child, current, biological, anos, ans, jahre, jahren, du, del, de"""
+)
+_HOW_OLD = re.compile(r"how old (?:are you|is|was the (?:patient|child|deceased)$)")
+_COMPLAINT = re.compile(
+    r"(?:presenting|chief|main|primary|principal|initial) (?:complaint|symptom|problem|concern)|^complaints?$|^cc$"
+    r"|reason for (?:the )?(?:visit|encounter|consultation|attendance|presentation)$|what br(?:ings|ought)"
+    r"|initial evidence|self report|motif de (?:la )?consultation|motivo d[aei] (?:la )?consulta"
+    r"|queixa principal|leitsymptom|hauptbeschwerde|vorstellungsgrund|beratungsanlass|hoofdklacht|жалоб|主诉"
+)
+_FIRST = Alternative("first", "Ask first", "Every case opens with {it}.", "set Ask first to yes in a dictionary")
+_LATER = Alternative(
+    "later", "Only if it helps", "{they} asked when the answer would tell most.", "leave Ask first empty"
+)
+COMPLAINT = Topic(
+    "complaint",
+    "Open each case with {columns}?",
+    "It seems to say what brought the patient.",
+    (_FIRST, _LATER),
+    "Ask first",
+)
+ALWAYS_KNOWN = Topic(
+    "always_known",
+    "Open each case with {columns}?",
+    "A clinician knows {it} before asking anything.",
+    (_FIRST, _LATER),
+    "Ask first",
+)
+
+
+def opening_suggestions(plan: Plan) -> tuple[Decision[Plan], ...]:
+    """For the wizard. Until the analyst accepts one, it changes nothing."""
+    free = [question for question in plan.used if not question.condition and not question.test]
+    complaint = [q.column for q in free if _says_complaint(q)][:1]
+    known = [q.column for fits in (_is_age, _is_sex) for q in [q for q in free if fits(q)][:1]]
+    return tuple(
+        _suggestion(plan, topic, names) for topic, names in ((COMPLAINT, complaint), (ALWAYS_KNOWN, known)) if names
+    )
+
+
+def _suggestion(plan: Plan, topic: Topic, names: list[str]) -> Decision[Plan]:
+    def settle(plan: Plan, code: str) -> Plan:
+        own = (entry for entry in plan.entries if entry.question.column in names)
+        return plan.with_entries(*(replace(e, question=replace(e.question, ask_first=code == "first")) for e in own))
+
+    taken = "first" if all(question.ask_first for question in plan.used if question.column in names) else "later"
+    words = {"it": "them", "they": "They are"} if len(names) > 1 else {"it": "it", "they": "It is"}
+    return Decision(topic, tuple(names), taken, True, settle, words)
+
+
+def _headers(question: Question) -> list[list[str]]:
+    return [words_of(question.column), words_of(question.wording)]
+
+
+def _is_called(question: Question, names: frozenset[str]) -> bool:
+    return not question.option_of and any(names & set(w) and set(w) <= names | _BESIDE for w in _headers(question))
+
+
+def _is_age(question: Question) -> bool:
+    return _is_called(question, AGE) or any(_HOW_OLD.match(" ".join(words)) for words in _headers(question))
+
+
+def _is_sex(question: Question) -> bool:
+    labels = {spelling_key(answer.label) for answer in question.answers}
+    return _is_called(question, _SEX) or (len(labels) <= 4 and all(labels & words for words in SEXES))
+
+
+def _says_complaint(question: Question) -> bool:
+    listed = (
+        question.option_of or not all(is_degree(spelling_key(label)) for label in question.labels) or question.width > 4
+    )
+    return bool(listed) and any(_COMPLAINT.search(" ".join(words)) for words in _headers(question))
