@@ -108,6 +108,5 @@ class PastCases:
             columns[place] = question.codes_of(column.distinct).take(column.index)
         codes = np.ascontiguousarray(columns.T)
         if questionnaire.parents:
-            excluded = questionnaire.applicability(len(self), lambda place: self.columns[place].values).excluded
-            codes[excluded] = UNANSWERED
+            codes[questionnaire.no_evidence(len(self), lambda place: self.columns[place].values)] = UNANSWERED
         return codes

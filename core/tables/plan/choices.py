@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from core.conditions import answers_named, questions_named
+from core.conditions import answers_named, is_form_rule, questions_named
 from core.errors import TableError
 from core.limits import MOST_QUESTIONS
 from core.question import Answer, Question
-from core.questionnaire import Questionnaire
+from core.questionnaire import Questionnaire, with_openers
 from core.support.answer_words import NOT_APPLICABLE
 from core.support.cell_text import spelling_key
 from core.tables.concerns import Concern, explain
@@ -92,12 +92,18 @@ class Plan:
         return not self._settled.isdisjoint({(column, topic.code), (column, topic.heading)})
 
     def unmet(self, question: Question) -> list[str]:
-        """The questions that its condition names and that are not in use. While there are any, it is always asked."""
-        return [name for name in questions_named(question.condition) if name not in self or not self.entry(name).use]
+        """The questions that its condition names and that cannot be asked. While there are any, it is always asked.
+
+        A form's rule keeps a question that is switched off, as no evidence.
+        """
+        kept = is_form_rule(question.condition)
+        named = ((name, self._entries.get(name)) for name in questions_named(question.condition))
+        return [name for name, entry in named if not entry or not (entry.use or (kept and entry.question.width))]
 
     def questionnaire(self) -> Questionnaire:
         """The questions in use, once they are known to make sense."""
-        used = tuple(replace(q, condition=()) if self.unmet(q) else q for q in self.used)
+        every = [replace(e.question, condition=()) if self.unmet(e.question) else e.question for e in self.entries]
+        used = with_openers(every, {question.id for question in self.used})
         if not used:
             reasons = "".join(f' "{e.question.id}": {explain(e.reason)}' for e in self.entries[:3] if e.reason)
             raise TableError(f"No column can be used as a question.{reasons} Add columns, or switch some on.")
@@ -119,9 +125,6 @@ class Plan:
     @cached_property
     def _entries_by_key(self) -> dict[str, Entry]:
         return {name_key(entry.question.id): entry for entry in self.entries}
-
-
-check_question = Question.check
 
 
 def _when_it_applies(question: Question, awaited: set[tuple[str, str]]) -> Question:

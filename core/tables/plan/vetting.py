@@ -86,7 +86,9 @@ def varies(values: Floats) -> bool:
 
 
 def _is_plain(question: Question) -> bool:
-    return bool(question.defined) or all(is_degree(spelling_key(answer.label)) for answer in question.answers)
+    return bool(question.defined or question.form) or all(
+        is_degree(spelling_key(answer.label)) for answer in question.answers
+    )
 
 
 def _entry(question: Question, values: Floats, leak: Concern | None) -> Entry:
