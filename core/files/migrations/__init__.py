@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from core.files.migrations.conditions import upgrade_question
-from core.files.migrations.plan import upgrade_plan
+from core.files.migrations.plan import upgrade_plan, upgrade_snapshot
 from core.files.migrations.summary import upgrade_summary
 
 Json = dict[str, Any]
@@ -38,6 +38,8 @@ def _project(document: Json) -> None:
     for entry in project["plan"]["entries"]:
         upgrade_question(entry["question"])
     upgrade_plan(project["plan"])
+    if project["last_table"] is not None:
+        upgrade_snapshot(project["last_table"])
     if project["last_validation"] is not None:
         upgrade_summary(project["last_validation"])
 

@@ -17,7 +17,7 @@ from core.tables.plan.choices import Plan, Rare
 from core.tables.plan.deciding import plan_decisions
 from core.tables.plan.diagnoses import suggest_target
 from core.tables.plan.snapshots import Snapshot
-from core.tables.plan.suggestion import set_roles, suggest_plan
+from core.tables.plan.suggestion import set_copies, set_roles, suggest_plan
 from core.tables.plan.tallies import plan_notes
 from core.tables.table import Table
 
@@ -92,7 +92,11 @@ def plan_table(
         imported = import_dictionary(given.dictionary, table, plan)
         plan, problems = imported.plan, imported.problems
     subgroups = tuple(table.column(name).name for name in given.subgroups or ()) or None
-    plan = overridden(plan, rare=given.rare, copies=given.copies, complete=given.complete, subgroups=subgroups)
+    plan = overridden(plan, rare=given.rare, complete=given.complete, subgroups=subgroups)
+    if given.copies not in (None, plan.copies):
+        plan = set_copies(table, plan, not plan.copies)
+    if given.site is not None:
+        plan = plan.settling((name, "site") for name in table.names)
     if (roles := _roles(table, plan, given)) != (plan.target, plan.patient, plan.site):
         plan = set_roles(table, plan, *roles, progress.part(0.9, 1))
     return Prepared(table, plan, changes, problems)
