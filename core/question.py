@@ -270,8 +270,8 @@ class Question:
         return f"{format_number(value)} {self.scale.unit}".rstrip() if self.scale else self.answers[int(value)].label
 
     def _understood(self, text: str) -> float | None:
-        if text in self._exact:
-            return self._exact[text]
+        if text.strip() in self._exact:
+            return self._exact[text.strip()]
         key = spelling_key(text)
         if key in self._values:
             return self._values[key]

@@ -57,7 +57,7 @@ class Quantity(NamedTuple):
     def unit(self) -> str:
         """The first, where there are two as in `1 y 3 m`. A lone `L` or `h` is taken for a flag."""
         terms = _SECOND_TERM.fullmatch(self.suffix)
-        return terms[1] if terms and _is_known(terms[1]) else _bare(self.suffix)
+        return terms[1] if terms and is_known_unit(terms[1]) else _bare(self.suffix)
 
 
 def parse_quantity(text: str) -> Quantity | None:
@@ -75,7 +75,7 @@ def number_in(text: str, unit: str = "") -> float | None:
     number = converted(quantity.number, written, unit)
     if number is None:
         number = converted(quantity.number, _bare(written) or unit, unit)
-    if number is None and (terms := _SECOND_TERM.fullmatch(written)) and _is_known(terms[1]):
+    if number is None and (terms := _SECOND_TERM.fullmatch(written)) and is_known_unit(terms[1]):
         first, second = converted(quantity.number, terms[1], unit), number_in(terms[2], unit)
         number = None if first is None or second is None or terms[2].isdecimal() else first + second
     return math.nextafter(number, quantity.side * math.inf) if number is not None and quantity.side else number
@@ -102,13 +102,13 @@ def parse_pair(text: str) -> tuple[str, str, str] | None:
     return (match[1], match[2], match[3]) if match else None
 
 
+def is_known_unit(unit: str) -> bool:
+    return any(_unit_key(unit) in sizes for sizes in (DAYS, _GRAMS, _METRES))
+
+
 def _bare(suffix: str) -> str:
     return _FLAG.sub("", suffix, count=1).strip()
 
 
 def _unit_key(unit: str) -> str:
     return spelling_key(unit).removesuffix(" old").removesuffix("(s)")
-
-
-def _is_known(unit: str) -> bool:
-    return any(_unit_key(unit) in sizes for sizes in (DAYS, _GRAMS, _METRES))

@@ -16,14 +16,14 @@ from core.support.cell_text import spelling_key
 from core.support.phrases import plural
 from core.tables.apply.building import with_groups
 from core.tables.apply.new_columns import NewColumns
-from core.tables.audit.screening import DIAGNOSIS_WORDS, privacy_reason, sample_rows
+from core.tables.audit.screening import privacy_reason, sample_rows
 from core.tables.columns.contents import Contents
 from core.tables.columns.values import columns_of, joined
 from core.tables.concerns import IDENTIFIER
 from core.tables.plan.choices import Plan
 from core.tables.plan.diagnoses import POOLED, diagnosis_key, read_diagnoses, relabelled, with_target
 from core.tables.table import Column, Table
-from core.tables.vocabulary import quoted, words_of
+from core.tables.vocabulary import DIAGNOSIS_WORDS, quoted, words_of
 
 
 @dataclass(frozen=True, eq=False)

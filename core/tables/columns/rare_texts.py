@@ -12,6 +12,7 @@ from core.support.answer_words import NO, NO_MARKS, NOT_APPLICABLE, SEXES, YES, 
 from core.support.arrays import Ints
 from core.support.cell_text import spelling_key
 from core.support.option_text import options_reader
+from core.support.quantities import is_known_unit
 from core.tables.columns.unknowns import is_customary_code
 from core.tables.table import Column, Table
 from core.tables.vocabulary import is_degree_word
@@ -44,14 +45,11 @@ def without_rare_texts(table: Table, question: Question, patients: Ints | None) 
         options = tuple(o for o in question.options if o in kept or spelling_key(o) in defined)
         stays = question.option_of[1] in kept or spelling_key(question.option_of[1]) in defined
         return replace(question, options=options, unknown=unknown) if stays else None
-    if scale := question.scale:
-        zeros = tuple(text for text in scale.zeros if spelling_key(text) not in rare)
-        return replace(
-            question,
-            scale=replace(scale, zeros=zeros),
-            unknown=unknown,
-            withheld=question.withheld or (zeros, unknown) != (scale.zeros, question.unknown),
-        )
+    if question.scale:
+        zeros = tuple(text for text in question.scale.zeros if spelling_key(text) not in rare)
+        unit = "" if _is_rare_unit(question.scale.unit, column, patients) else question.scale.unit
+        number = replace(question, scale=replace(question.scale, unit=unit, zeros=zeros), unknown=unknown)
+        return question if number == question else replace(number, withheld=True)
     rare = {key for key in rare if not (_is_customary(key) and _common_elsewhere(table, key, patients))}
     answers = []
     for answer in question.answers:
@@ -75,9 +73,12 @@ def _completes(key: str, common: set[str], single: bool) -> bool:
     plain = key in (YES | NO) - YES_MARKS - NO_MARKS or any({key} < pair <= common | {key} for pair in _OPPOSITES)
     if plain and (common <= YES | NO or common <= SEXES[0] | SEXES[1]):
         return True
-    numbered = key.isdecimal() and all(other.isdecimal() for other in common)
-    graded = is_degree_word(key) and all(map(is_degree_word, common)) and not common >= {"yes", "no"}
-    return not single and _is_customary(key) and (numbered or graded)
+    if not _is_customary(key):
+        return False
+    if all(text.isdecimal() and len(text) < 9 for text in (key, *common)):
+        grades, beyond = [int(text) for text in common], len(common) > 2
+        return not single or min(grades) - beyond <= int(key) <= max(grades) + beyond
+    return not single and all(map(is_degree_word, (key, *common))) and not common >= {"yes", "no"}
 
 
 def _is_customary(key: str) -> bool:
@@ -94,6 +95,14 @@ def _rare_keys(column: Column, patients: Ints | None, question: Question) -> set
         if key in places:
             places[key].append(place)
     return {key for key, found in places.items() if found and not _enough(column, found, patients)}
+
+
+def _is_rare_unit(unit: str, column: Column, patients: Ints | None) -> bool:
+    """What follows the number in one patient's many rows may be no unit, but a street."""
+    if not unit or is_known_unit(unit) or unit.lower() in f"{column.name} {column.label}".lower():
+        return False
+    places = [place for place, text in enumerate(column.texts) if unit in text]
+    return _enough(column, places, None) and not _enough(column, places, patients)
 
 
 def _common_options(column: Column, options: tuple[str, ...], patients: Ints | None) -> set[str]:

@@ -83,7 +83,7 @@ def _zero_stands_apart(column: Column, unknown: Flags) -> bool:
         return False
     least, lower, upper = np.quantile(numbers[real], [0.01, 0.25, 0.75], weights=counts[real], method="inverted_cdf")
     return bool(
-        lower > 1.5 * (upper - lower) and least > max(lower / 3, 3 * np.median(np.diff(np.unique(numbers[real]))))
+        lower > 1.25 * (upper - lower) and least > max(lower / 3, 3 * np.median(np.diff(np.unique(numbers[real]))))
     )
 
 
