@@ -1,51 +1,139 @@
 """The one reader behind the wizard, the commands and `core.train`."""
 
+import io
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import Any, Protocol
 
 from core.errors import FileError, TableError
 from core.limits import MOST_TABLE_BYTES
 from core.progress import SILENT, Progress, Stage
-from core.tables.formats.delimited import read_delimited
+from core.support import case_columns
+from core.tables.formats.delimited import read_delimited, read_lines
 from core.tables.formats.thousands import without_thousands_marks
+from core.tables.shapes.reshaping import as_cases
+from core.tables.shapes.sheet import Keep
+from core.tables.shapes.stacking import latest_of_each_case, stacked
 from core.tables.table import AUTOMATIC, ReadOptions, Table
 
 _PROGRAMS = {".sav": "SPSS", ".zsav": "SPSS", ".dta": "Stata", ".sas7bdat": "SAS"}
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".gz", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *_PROGRAMS)
+_TEXTS = (".csv", ".tsv", ".tab", ".txt", ".data", ".arff", ".gz")
+TABLE_SUFFIXES = (*_TEXTS, ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *_PROGRAMS)
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def read_table(path: str | PathLike[str], options: ReadOptions = AUTOMATIC, progress: Progress = SILENT) -> Table:
-    progress = progress.part(0, 1, Stage.READING)
-    table = read_cells(Path(path), options, progress.part(0, 0.97), MOST_TABLE_BYTES, as_written=False)
-    return without_thousands_marks(table, progress.part(0.97, 1))
+class DataFrame(Protocol):
+    """pandas' own, which need not be installed."""
+
+    @property
+    def index(self) -> Any: ...
+
+    def to_csv(self, *arguments: Any, **settings: Any) -> Any: ...
 
 
-def read_cells(path: Path, options: ReadOptions, progress: Progress, most_bytes: int, as_written: bool = True) -> Table:
-    """Everything under the header, as it is written."""
+TableSource = str | PathLike[str] | DataFrame
+
+
+def read_table(
+    source: TableSource,
+    options: ReadOptions = AUTOMATIC,
+    progress: Progress = SILENT,
+    *,
+    every_row: bool = False,
+    known: Iterable[str] = (),
+) -> Table:
+    """With a row for each case.
+
+    For a trained model's table, `known` are the model's columns. With `every_row`, no row is skipped as a note or
+    a copy, and none is multiplied by a count.
+    """
+    progress, keep = progress.part(0, 1, Stage.READING), Keep.EVERY_ROW if every_row else Keep.CASES
+    if isinstance(source, str | PathLike):
+        table = read_cells(Path(source), options, progress.part(0, 0.95), MOST_TABLE_BYTES, keep)
+    else:
+        table = _read_frame(source, options, keep)
+    table = without_thousands_marks(table, progress.part(0.95, 0.98))
+    return as_cases(replace(table, headers=table.names), every_row, known)
+
+
+def read_tables(sources: Sequence[TableSource], options: ReadOptions = AUTOMATIC, progress: Progress = SILENT) -> Table:
+    """Several as one. Exports of saved cases become its `interviews`, unless there is nothing else."""
+    first = read_table(sources[0], options, progress.step(0, len(sources)))
+    further = (_read_further(sources[at], options, progress.step(at, len(sources))) for at in range(1, len(sources)))
+    tables = [first, *further]
+    studies, exports = [t for t in tables if not _is_export(t)], [t for t in tables if _is_export(t)]
+    interviews = latest_of_each_case(stacked(exports)) if exports else None
+    if interviews is not None and not studies:
+        return interviews
+    return replace(stacked(studies), interviews=interviews)
+
+
+def read_cells(
+    path: Path, options: ReadOptions, progress: Progress, most_bytes: int, keep: Keep = Keep.AS_WRITTEN
+) -> Table:
+    """What is under the header, in the sheet's own shape."""
     progress.report(0)
+    with _opening(path, most_bytes):
+        if program := _PROGRAMS.get(path.suffix.lower()):
+            from core.tables.formats.labelled_files import read_labelled
+
+            return read_labelled(path, program, options, progress)
+        if path.suffix.lower() == ".sas7bcat":
+            raise TableError(f"{path.name} holds only SAS value labels. Open the .sas7bdat file beside it.")
+        if _is_workbook(path):
+            from core.tables.formats.workbooks import read_workbook
+
+            return read_workbook(path, options, progress, keep)
+        return read_delimited(path, options, progress, keep)
+
+
+def read_sheets(path: Path, names: Collection[str], most_bytes: int) -> dict[str, list[list[str]]]:
+    """The rows, from A1, of the sheets that have these names in lower case. Nothing, if it is no workbook."""
+    with _opening(path, most_bytes):
+        if not _is_workbook(path):
+            return {}
+        from core.tables.formats.workbooks import named_sheets
+
+        return named_sheets(path, names)
+
+
+@contextmanager
+def _opening(path: Path, most_bytes: int) -> Iterator[None]:
     try:
         if path.stat().st_size > most_bytes:
             raise TableError(f"{path.name} is larger than the limit of {most_bytes >> 20:,} MB. Use a smaller file.")
-        return _read(path, options, progress, as_written)
+        yield
     except OSError as error:
         raise FileError(
             f"{path} could not be opened: {error.strerror or error}. Check the name and the folder."
         ) from error
 
 
-def _read(path: Path, options: ReadOptions, progress: Progress, as_written: bool) -> Table:
-    if program := _PROGRAMS.get(path.suffix.lower()):
-        from core.tables.formats.labelled_files import read_labelled
-
-        return read_labelled(path, program, options, progress)
-    if path.suffix.lower() == ".sas7bcat":
-        raise TableError(f"{path.name} holds only SAS value labels. Open the .sas7bdat file beside it.")
-    # Hospital systems often call a text file .xls, so the content decides.
+def _is_workbook(path: Path) -> bool:
+    """Hospital systems often call a text file .xls, so the content decides."""
     with path.open("rb") as file:
-        is_workbook = file.read(4) in _WORKBOOK_SIGNATURES
-    if is_workbook:
-        from core.tables.formats.workbooks import read_workbook
+        return file.read(4) in _WORKBOOK_SIGNATURES
 
-        return read_workbook(path, options, progress, as_written)
-    return read_delimited(path, options, progress, as_written)
+
+def _read_frame(frame: DataFrame, options: ReadOptions, keep: Keep) -> Table:
+    """By way of its CSV, so that both give one model. An index is a column only if it has a name."""
+    if not hasattr(frame, "to_csv"):
+        raise TableError(f"A {type(frame).__name__} is not a table. Give a file's path, or a pandas DataFrame.")
+    lines = io.StringIO(frame.to_csv(index=any(frame.index.names)), newline=None)
+    return read_lines(Path("DataFrame"), lines, replace(options, header_row=1, separator=",", encoding=None), keep)
+
+
+def _is_export(table: Table) -> bool:
+    return table.find(case_columns.CASE) is not None
+
+
+def _read_further(source: TableSource, options: ReadOptions, progress: Progress) -> Table:
+    """The options describe the study's files, and would garble an export."""
+    if options != AUTOMATIC:
+        with suppress(TableError):
+            if _is_export(table := read_table(source, AUTOMATIC, progress.part(0, 0.5))):
+                return table
+    return read_table(source, options, progress.part(0.5, 1))

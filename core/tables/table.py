@@ -12,6 +12,7 @@ import numpy as np
 from core.errors import TableError
 from core.support.arrays import Flags, Floats, Ints
 from core.support.cell_text import parse_number, spelling_key
+from core.tables.decisions import Decision
 from core.tables.vocabulary import quoted
 
 
@@ -21,11 +22,31 @@ class ReadOptions:
 
     sheet: str | None = None
     header_row: int | None = None
-    """Counted from 1, as a spreadsheet shows it."""
+    """Counted from 1, as a spreadsheet shows it; 0 where there is no header."""
     separator: str | None = None
     encoding: str | None = None
     decimal: Literal[".", ","] | None = None
     """Settles whether `1,234` and `1.234` are over a thousand."""
+    header_rows: int | None = None
+    """How many rows the header takes."""
+    number_twins: bool | None = None
+    """Whether columns may share a name, the second being called `name (2)`."""
+    fill_down: tuple[str, ...] | None = None
+    """Columns in which a blank means "as above"."""
+    case_columns: tuple[str, ...] | None = None
+    """Rows that agree in these columns are one case. Empty where each row is a case."""
+    finding_column: str | None = None
+    """Names the finding, where there is a row for each."""
+    value_column: str | None = None
+    """That finding's answer. Empty where only the findings that are present are listed."""
+    repeats: Literal["first", "last", "each"] | None = None
+    """Which answer counts where a case has several; with "each", every visit is a case."""
+    slots: tuple[str, ...] | None = None
+    """Columns that together list a case's findings. `Symptom*` stands for all that begin so."""
+    count_column: str | None = None
+    """Says how many cases a row stands for. Empty where none does."""
+    where: tuple[str, ...] = ()
+    """Only rows that meet all of these are read, such as `age >= 18`."""
 
 
 AUTOMATIC = ReadOptions()
@@ -46,6 +67,8 @@ class Column:
     """Texts that the file declares to be missing values."""
     unnamed: bool = False
     """It has no header, and is called after its place."""
+    listed: bool = False
+    """Each cell is a list of findings, put together by the reader with `|` between them."""
 
     @cached_property
     def counts(self) -> Ints:
@@ -73,10 +96,10 @@ class Column:
         index = self.index if places is None else self.index[np.asarray(places, dtype=int)]
         return [self.texts[place] for place in index.tolist()]
 
-    def take(self, kept: Flags) -> "Column":
+    def take(self, kept: Flags | Ints) -> "Column":
         index = self.index[kept]
         occurs = np.bincount(index, minlength=len(self.texts)) > 0
-        texts = tuple(text for text, stays in zip(self.texts, occurs.tolist(), strict=True) if stays)
+        texts = tuple(self.texts[place] for place in np.flatnonzero(occurs).tolist())
         return replace(self, texts=texts, index=(np.cumsum(occurs) - occurs).astype(index_type(len(texts)))[index])
 
     def respelled(self, texts: Iterable[str]) -> "Column":
@@ -96,12 +119,20 @@ class Table:
     path: Path
     columns: tuple[Column, ...]
     rows: Ints
-    """Row numbers as the analyst sees them in the file."""
+    """Row numbers as the analyst sees them in the file, in order. A case made of several rows has its first."""
     options: ReadOptions = AUTOMATIC
     """As understood. What does not apply to the format is None."""
     sheets: tuple[str, ...] = ()
+    headers: tuple[str, ...] = ()
+    """The sheet's own columns, before it was given a row for each case."""
     notes: tuple[str, ...] = ()
     """What the reader skipped or had to decide."""
+    decisions: tuple[Decision[ReadOptions], ...] = ()
+    """Where the sheet could be read in another shape."""
+    counted: bool = False
+    """Rows were multiplied by a count, so equal rows are different patients."""
+    interviews: "Table | None" = None
+    """Exports of saved cases that came with it. They are no whole forms, and take no part in its plan."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -110,13 +141,25 @@ class Table:
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
+    def noting(self, *notes: str) -> "Table":
+        return replace(self, notes=(*self.notes, *notes))
+
     def find(self, name: str) -> Column | None:
         """By its exact name, or else the one that differs only in case, spaces or underscores."""
+        if self.options.header_row == 0 and name.isdecimal():
+            name = f"Column {name}"
         return self._by_name.get(name) or self._by_key.get(name_key(name))
 
     def column(self, name: str) -> Column:
         if column := self.find(name):
             return column
+        if len(labelled := [column for column in self.columns if name_key(column.label) == name_key(name) != ""]) == 1:
+            return labelled[0]
+        if self.options.header_row == 0:
+            raise TableError(
+                f'{self.path.name} has no header row, so it has no column "{name}". Its columns are numbered: name '
+                f'one from "{self.names[0]}" to "{self.names[-1]}", or choose a header row (--header-row).'
+            )
         close = difflib.get_close_matches(name, self.names, n=1)
         remedy = f'Did you mean "{close[0]}"?' if close else f"Choose one of {quoted(self.names)}."
         raise TableError(f'{self.path.name} has no column "{name}". {remedy}')
@@ -124,8 +167,8 @@ class Table:
     def cells(self, places: Sequence[int] | Ints) -> list[list[str]]:
         return [list(row) for row in zip(*(column.cells(places) for column in self.columns), strict=True)]
 
-    def take(self, kept: Flags) -> "Table":
-        if kept.all():
+    def take(self, kept: Flags | Ints) -> "Table":
+        if kept.dtype == bool and kept.all():
             return self
         return replace(self, columns=tuple(column.take(kept) for column in self.columns), rows=self.rows[kept])
 

@@ -17,8 +17,9 @@ import chardet
 from core.errors import TableError
 from core.limits import MOST_LINE_CHARACTERS, MOST_TABLE_BYTES
 from core.progress import Progress
+from core.tables.formats.arff import arff_rows, is_arff
 from core.tables.shapes.header import TOP_ROWS
-from core.tables.shapes.sheet import Sheet, table_of
+from core.tables.shapes.sheet import Keep, Sheet, table_of
 from core.tables.table import ReadOptions, Table
 from core.tables.vocabulary import quoted
 
@@ -46,18 +47,9 @@ _ACCENT = re.compile(r"[^\0-\x7f]")
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*$', re.IGNORECASE)
 
 
-def read_delimited(path: Path, options: ReadOptions, progress: Progress, as_written: bool) -> Table:
+def read_delimited(path: Path, options: ReadOptions, progress: Progress, keep: Keep) -> Table:
     with _open_lines(path, options.encoding, progress) as (lines, encoding):
-        top = list(islice(lines, TOP_ROWS))
-        _check_text(path, "".join(top))
-        separator = options.separator or _detect_separator(top)
-        if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
-            raise TableError(f'"{separator}" cannot separate cells. Choose one character, such as a comma.')
-        if top and _DECLARED_SEPARATOR.match(top[0]):
-            top[0] = "\n"
-        rows = _rows(path, chain(top, lines), separator)
-        understood = replace(options, sheet=None, separator=separator, encoding=encoding)
-        table = table_of(Sheet(path, rows, understood), as_written)
+        table = read_lines(path, lines, replace(options, encoding=encoding), keep)
     if options.encoding or encoding.startswith("utf"):
         return table
     # The analyst can tell at a glance what no detector can: whether this is a word.
@@ -67,7 +59,23 @@ def read_delimited(path: Path, options: ReadOptions, progress: Progress, as_writ
         f"The text was read as {ENCODINGS.get(encoding, encoding)}, which gives {quoted([example])}. "
         "If accents look wrong, choose its encoding."
     )
-    return replace(table, notes=(*table.notes, note))
+    return table.noting(note)
+
+
+def read_lines(path: Path, lines: Iterator[str], options: ReadOptions, keep: Keep) -> Table:
+    top = list(islice(lines, TOP_ROWS))
+    _check_text(path, "".join(top))
+    if is_arff(top) or path.suffix.lower() == ".arff":
+        header_row, rows = arff_rows(chain(top, lines))
+        understood = replace(options, sheet=None, separator=",", header_row=header_row, header_rows=1)
+        return table_of(Sheet(path, rows, understood), keep)
+    separator = options.separator or _detect_separator(top)
+    if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
+        raise TableError(f'"{separator}" cannot separate cells. Choose one character, such as a comma.')
+    if top and _DECLARED_SEPARATOR.match(top[0]):
+        top[0] = "\n"
+    rows = _rows(path, chain(top, lines), separator)
+    return table_of(Sheet(path, rows, replace(options, sheet=None, separator=separator)), keep)
 
 
 @contextmanager

@@ -9,6 +9,7 @@ import pyreadstat
 
 from core.errors import TableError
 from core.progress import Progress
+from core.tables.formats.dates import with_dates
 from core.tables.shapes.gathering import ColumnBuilder, cell_text, check_size, plain_cells
 from core.tables.table import Column, ReadOptions, Table
 
@@ -22,7 +23,12 @@ def read_labelled(path: Path, program: str, options: ReadOptions, progress: Prog
     def read(**settings: object) -> Any:
         with path.open("rb") as file:
             return _READERS[program](
-                file, output_format="dict", user_missing=True, encoding=options.encoding, **settings
+                file,
+                output_format="dict",
+                user_missing=True,
+                disable_datetime_conversion=True,
+                encoding=options.encoding,
+                **settings,
             )
 
     try:
@@ -51,15 +57,13 @@ def read_labelled(path: Path, program: str, options: ReadOptions, progress: Prog
         ) from None
     if not rows:
         raise TableError(f"{path.name} has no rows. Choose a table with a row for each case.")
-    columns = tuple(
-        _described(builder.build(name), about, label_sets, missing[name])
-        for name, builder in zip(names, builders, strict=True)
-    )
+    built = (builder.build(name) for name, builder in zip(names, builders, strict=True))
+    described = (_described(column, about, label_sets, missing[column.name]) for column in built)
+    columns = tuple(with_dates(c, program, about.original_variable_types.get(c.name) or "") for c in described)
     labelled = catalog and any(column.value_labels for column in columns)
     notes = (f"Value labels were taken from {catalog.name}.",) if catalog and labelled else ()
-    return Table(
-        path, columns, np.arange(rows) + 1, ReadOptions(encoding=options.encoding, decimal=options.decimal), notes=notes
-    )
+    understood = replace(options, sheet=None, header_row=None, header_rows=None, separator=None)
+    return Table(path, columns, np.arange(rows) + 1, understood, notes=notes)
 
 
 def _catalog(path: Path) -> Path | None:

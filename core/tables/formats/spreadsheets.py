@@ -18,8 +18,11 @@ _MOST_SHEET_ROWS = 1 << 20
 _COLUMN_WIDTH = 22
 
 
-def write_spreadsheet(path: str | PathLike[str], rows: Rows, private: bool = False) -> None:
-    """An Excel workbook if the name ends in .xlsx, and otherwise CSV. The first row is the header."""
+def write_spreadsheet(path: str | PathLike[str], rows: Rows, private: bool = True) -> None:
+    """An Excel workbook if the name ends in .xlsx, and otherwise CSV. The first row is the header.
+
+    Unless it is said not to be `private`, it is taken to hold patients' rows, and only this user can read it.
+    """
     path = Path(path)
     with replacing(path, private) as draft:
         if path.suffix.lower() == ".xlsx":

@@ -1,79 +1,62 @@
-"""Finding the table among a sheet's cells: its header, and the rows that are cases."""
+"""Finding the header among a sheet's first rows: where it starts, and how many rows it takes."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import pairwise, zip_longest
 from pathlib import Path
 
 import numpy as np
 
 from core.errors import TableError
-from core.support.cell_text import parse_number
-from core.tables.table import Column, Table
-from core.tables.vocabulary import vocabulary
+from core.support.cell_text import parse_number, spelling_key
+from core.tables.table import ReadOptions
+from core.tables.vocabulary import UNKNOWN
 
 TOP_ROWS = 100
 """The header is looked for among this many rows."""
-_MOST_NOTE_ROWS = 12
-_TOTALS = vocabulary("total, totals, grand total, sum, mean, average, count, summe, gesamt, 合计")
-_FIGURES = re.compile(r"[\d\s.,:/+-]+")
+MOST_HEADER_ROWS = 3
+MOST_NOTE_ROWS = 12
+_FIGURES = re.compile(r"[<>≤≥(\s.,+-]*\d[\d\s.,:/+%()-]*")
+
+Rows = list[list[str]]
 
 
-def find_header(path: Path, top: Sequence[Sequence[str]], chosen: int | None) -> int:
-    """The header's place among the first rows. Titles and notes above it fill fewer cells than it does."""
+def is_figure(text: str) -> bool:
+    """A number, a share, a date or a time."""
+    return bool(_FIGURES.fullmatch(text))
+
+
+def find_header(path: Path, top: Sequence[Sequence[str]], options: ReadOptions) -> range:
+    """The header's places among the first rows. Without a header, an empty range at the first case."""
     rows = [[cell.strip() for cell in row] for row in top]
-    filled = [sum(map(bool, row)) for row in rows]
-    if not any(filled):
+    if not any(map(any, rows)):
         raise TableError(f"{path.name} is empty. Choose a table with a header row, and a row for each case.")
-    if chosen is not None:
-        if not 1 <= chosen <= len(rows) or not filled[chosen - 1]:
-            raise TableError(f"Row {chosen} of {path.name} is empty. Choose the row that holds the column names.")
-        return chosen - 1
-    most = max(filled)
-    header = first = next(place for place, count in enumerate(filled) if count > most / 2)
-    for place in range(first + 1, min(first + _MOST_NOTE_ROWS, len(rows) - 1)):
-        after_gap = filled[place] == filled[header] and not filled[place - 1]
-        if not (filled[place] > filled[header] or after_gap):
-            continue
-        if _could_be_names(rows, place) and not (after_gap and _could_be_names(rows, header)):
-            header = place
-    if _is_a_case(rows, header):
-        raise TableError(
-            f"Row {header + 1} of {path.name} looks like a case, not like column names. "
-            "Add a header row above the cases, or choose the row that holds the names."
-        )
-    return header
+    chosen, count = options.header_row, options.header_rows
+    if chosen == 0:
+        return range(0)
+    if chosen is not None and not (1 <= chosen <= len(rows) and any(rows[chosen - 1])):
+        raise TableError(f"Row {chosen} of {path.name} is empty. Choose the row that holds the column names.")
+    if count is not None and not 1 <= count <= MOST_HEADER_ROWS:
+        raise TableError(f"A header takes from 1 to {MOST_HEADER_ROWS} rows. Choose one of those numbers.")
+    start = last = _fullest(rows) if chosen is None else chosen - 1
+    if chosen is None:
+        if _is_a_case(rows, start):
+            # Two header rows may each fill only half of the columns.
+            if start < 2 or not all(map(any, rows[start - 2 : start])) or _gaps(rows, range(start - 2, start)):
+                return range(start, start)
+            start = last = start - 1
+        while 0 < start > last + 1 - (count or MOST_HEADER_ROWS) and _completes(rows, range(start, last + 1)):
+            start -= 1
+    if count is not None:
+        return range(start, start + count)
+    for place in [place for place in range(last + 1, len(rows)) if any(rows[place])][: MOST_HEADER_ROWS - 1]:
+        if not _is_a_heading(rows, place, rows[start]):
+            break
+        last = place
+    return range(start, last + 1)
 
 
-def _recurring(rows: list[list[str]], place: int) -> int:
-    """How many of a row's cells are found again further down their columns."""
-    cells = [(at, cell) for at, cell in enumerate(rows[place]) if cell]
-    below = [row for row in rows[place + 1 :] if row != rows[place]]
-    return sum(any(at < len(row) and row[at] == cell for row in below) for at, cell in cells)
-
-
-def _could_be_names(rows: list[list[str]], place: int) -> bool:
-    cells = [cell for cell in rows[place] if cell]
-    return len(set(cells)) == len(cells) and not any(map(_FIGURES.fullmatch, cells)) and not _recurring(rows, place)
-
-
-def _is_a_case(rows: list[list[str]], place: int) -> bool:
-    cells = [cell for cell in rows[place] if cell]
-    # Items may be numbered 1, 2, 3…, and a tick may be written as its column's name.
-    numbers = [number for cell in cells if (number := parse_number(cell)) is not None]
-    numbered = len(numbers) > 2 and bool((np.diff(numbers) > 0).all())
-    if len(numbers) > max(2, len(cells) / 2):
-        return not numbered
-    ticked = sum(
-        all(row[at] in ("", cell) for row in rows[place:] if at < len(row))
-        for at, cell in enumerate(rows[place])
-        if cell
-    )
-    return not numbered and _recurring(rows, place) - ticked > len(cells) / 2
-
-
-def has_row_names(rows: list[list[str]]) -> bool:
+def has_row_names(rows: Rows) -> bool:
     """R's write.table numbers the rows, and leaves that column out of the header."""
     header, *body = [row for row in rows if row]
     numbered = all(len(row) == len(header) + 1 and row[0].isdecimal() and len(row[0]) < 10 for row in body)
@@ -81,43 +64,80 @@ def has_row_names(rows: list[list[str]]) -> bool:
     return rising and len(body) > 2 and any(row[-1] for row in body)
 
 
-def without_remarks(table: Table) -> Table:
-    """Without units or second headings under the header, and totals or footnotes under the last case."""
-    first = takewhile(lambda place: _is_subheading(table, place), range(min(2, len(table) - 4)))
-    last = takewhile(lambda place: _is_footnote(table, place), range(len(table) - 1, 0, -1)[:_MOST_NOTE_ROWS])
-    kept = np.ones(len(table), dtype=bool)
-    kept[[*first, *last]] = False
-    if kept.all() or not kept.any():
-        return table
-    note = f"Skipped as units, notes or totals: row {', '.join(map(str, table.rows[~kept]))}."
-    table = table.take(kept)
-    remaining = tuple(column for column in table.columns if not column.unnamed or any(column.texts))
-    return replace(table, columns=remaining, notes=(*table.notes, note))
+def _fullest(rows: Rows) -> int:
+    """Titles, notes and numbering above the names fill fewer cells than they do."""
+    filled = [sum(map(bool, row)) for row in rows]
+    most = max(filled)
+    header = first = next(place for place, count in enumerate(filled) if count > most / 2)
+    for place in range(first + 1, min(first + MOST_NOTE_ROWS, len(rows) - 1)):
+        after_gap = filled[place] == filled[header] and not filled[place - 1]
+        numbering = filled[place] == filled[header] and all(map(is_figure, filter(None, rows[header])))
+        if not (filled[place] > filled[header] or after_gap or numbering):
+            continue
+        if _could_be_names(rows, place) and not (after_gap and _could_be_names(rows, header)):
+            header = place
+    return header
 
 
-def _filled_cells(table: Table, place: int) -> list[tuple[Column, str]]:
-    return [(column, text) for column in table.columns if (text := column.texts[column.index[place]])]
+def _below(rows: Rows, place: int, at: int) -> list[str]:
+    return [row[at] for row in rows[place + 1 :] if at < len(row) and row[at] and row != rows[place]]
 
 
-def _occur_once(cells: list[tuple[Column, str]]) -> bool:
-    return all(column.holds(text).sum() == 1 for column, text in cells)
+def _recurring(rows: Rows, place: int) -> list[set[str]]:
+    """For each of a row's cells that is found again further down its column, what the column holds."""
+    columns = ((cell, set(_below(rows, place, at))) for at, cell in enumerate(rows[place]) if cell)
+    return [held for cell, held in columns if cell in held]
 
 
-def _is_subheading(table: Table, place: int) -> bool:
-    """It has no number, shares no cell with any case, and has words where the cases have numbers."""
-    cells = _filled_cells(table, place)
-    if any(_FIGURES.fullmatch(text) and text.strip("-") for _, text in cells) or not _occur_once(cells):
+def _could_be_names(rows: Rows, place: int) -> bool:
+    cells = [cell for cell in rows[place] if cell]
+    return len(set(cells)) > len(cells) / 2 and not any(map(is_figure, cells)) and not _recurring(rows, place)
+
+
+def _is_a_case(rows: Rows, place: int) -> bool:
+    cells = [cell for cell in rows[place] if cell]
+    # Items may be numbered 1, 2, 3…, and a tick may be written as its column's name.
+    numbers = [number for cell in cells if is_figure(cell) and (number := parse_number(cell)) is not None]
+    if len(numbers) > 2 and (np.diff(numbers) > 0).all() and all(number.is_integer() for number in numbers):
         return False
-    return any(column.counts[~np.isnan(column.numbers)].sum() > len(table) / 2 for column, _ in cells)
+    answers = sum(len(held) > 1 for held in _recurring(rows, place))
+    measures = sum(is_figure(cell) and cell not in _below(rows, place, at) for at, cell in enumerate(rows[place]))
+    return len(numbers) > max(2, len(cells) / 2) or (answers > 0 and answers + measures > len(cells) / 2)
 
 
-def _is_footnote(table: Table, place: int) -> bool:
-    cells, width = _filled_cells(table, place), sum(not column.unnamed for column in table.columns)
-    if cells[0][1].casefold().rstrip(":") in _TOTALS:
-        return _occur_once(cells[:1])
-    few = len(cells) <= width // 3 or len(cells) == 1 < width
-    return few and _reads_as_words(cells[0][1]) and _occur_once(cells)
+def _gaps(rows: Rows, header: range) -> set[int]:
+    """The columns that hold answers, and that these rows give no name, or the name of another."""
+    names = list(zip_longest(*(rows[place] for place in header), fillvalue=""))
+    first = {name: at for at, name in reversed(list(enumerate(names)))}
+    unnamed = {at for at, name in enumerate(names) if not any(name) and _below(rows, header[-1], at)}
+    return unnamed | {at for at, name in enumerate(names) if any(name) and first[name] != at}
 
 
-def _reads_as_words(text: str) -> bool:
-    return " " in text or not any(map(str.isdigit, text))
+def _completes(rows: Rows, header: range) -> bool:
+    """Whether the row above names what this header leaves unnamed, or groups the names that it repeats."""
+    above = {at: cell for at, cell in enumerate(rows[header.start - 1]) if cell}
+    gaps = _gaps(rows, header)
+    if not gaps or not above or any(map(is_figure, above.values())) or above.keys() == {0}:
+        return False
+    return bool(gaps & above.keys())
+
+
+def _is_a_heading(rows: Rows, place: int, upper: list[str]) -> bool:
+    """Like no case below it: words over numbers, or over answers that all the cases share."""
+    grouped = len(set(upper)) < len(upper) or "" in upper
+    like = unlike = 0
+    for at, cell in enumerate(rows[place]):
+        below = _below(rows, place, at) if cell and spelling_key(cell) not in UNKNOWN else []
+        if not below:
+            continue
+        numeric = sum(map(is_figure, below)) > len(below) / 2
+        unnamed = at < len(upper) and not upper[at]
+        if grouped and set(below) == {cell} and len(cell) > 1:
+            unlike += unnamed  # an option, which is ticked by writing its name
+        elif cell in below or is_figure(cell) or (numeric and cell[0].isdigit()):
+            like += 1
+        elif numeric:
+            unlike += 2 if len(below) > 3 else 1
+        else:
+            unlike += unnamed or len(set(below)) <= len(below) / 3
+    return unlike >= 2 and like <= (unlike // 5 if grouped else 0)

@@ -1,22 +1,22 @@
 """Rows of a text file that have more or fewer cells than the others, so that answers may have slipped a column."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from core.errors import TableError
-from core.support.arrays import Ints
+from core.support.arrays import Flags, Ints
 from core.support.phrases import plural
 from core.tables.table import Table
 
 
 def with_ragged_rows_settled(table: Table, widths: Ints, header: int, named: int) -> Table:
     """`widths` counts the cells of each row. The header has `header` cells, and a name in the `named`th."""
-    # An extra cell counts even if it is blank, unless the program that wrote the file ends most rows that way.
+    # An extra blank cell is harmless where the program that wrote the file ends most rows that way.
     usual = int(np.bincount(widths[widths >= header], minlength=1).argmax())
-    if len(long := table.rows[widths > max(header, usual)]):
-        raise too_many_cells(table.path, long[0], table.options.separator)
+    long = widths > max(header, usual)
+    if long.any() and (row := _first_slipped(table, long)):
+        raise too_many_cells(table.path, row, table.options.separator)
     if not len(short := table.rows[widths < named]):
         return table
     # Some programs and typists leave out the blanks at the end of rows. In only a few rows, a cell was lost.
@@ -26,7 +26,20 @@ def with_ragged_rows_settled(table: Table, widths: Ints, header: int, named: int
             f'wrong columns. Add a "{table.options.separator}" for each empty cell, or remove the line.'
         )
     note = f"{plural(len(short), 'row')} end early, as row {short[0]} does. Their last cells were taken as blank."
-    return replace(table, notes=(*table.notes, note))
+    return table.noting(note)
+
+
+def _first_slipped(table: Table, long: Flags) -> int | None:
+    """Of the rows with an extra blank cell, the first in which a stray separator may have pushed the answers along."""
+    regular = table.take(~long).columns
+    if len(regular[-1].texts) and "" not in regular[-1].texts:
+        return None  # the blank would be that row's last answer, which no other row lacks
+    answers = [set(column.texts) for column in regular]
+    for place in np.flatnonzero(long).tolist():
+        at, last = max(((at, cell) for at, cell in enumerate(table.cells([place])[0]) if cell), default=(0, ""))
+        if last and (last not in answers[at] or last in answers[at - 1]):
+            return int(table.rows[place])
+    return None
 
 
 def too_many_cells(path: Path, row: int, separator: str | None) -> TableError:

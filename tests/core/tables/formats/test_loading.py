@@ -39,7 +39,7 @@ def test_rows_keep_the_numbers_that_the_analyst_sees(tmp_path, name):
 
 def test_the_analyst_overrules_the_reader(tmp_path):
     path = write(tmp_path, "a|b|c\nkašel|x,y|řez\nano|1,2|ne\n".encode("cp1250"))
-    options = ReadOptions(header_row=2, separator="|", encoding="cp1250")
+    options = ReadOptions(header_row=2, header_rows=1, separator="|", encoding="cp1250")
     table = read_table(path, options)
     assert (table.names, table.options) == (("kašel", "x,y", "řez"), options)
 
@@ -94,10 +94,8 @@ def test_a_sparse_last_case_is_no_footnote(tmp_path):
         ("a,b,c\n1,x,p\n2,p\n3,x,p\n", "Line 3 .* fewer cells"),
         ('a,b,c\n1,"x\ny, z",p\n1,x,p\n3,x', "Line 4 .* fewer cells"),
         ("é,b\n1,x\n2," + "x" * (1 << 22), "Line 3 .* longer than the limit"),
-        ("a,b,a\n1,2,3\n", 'Columns A and C .* both called "a"'),
         ('a,b\n1,x\n2,"y\n3,x\n', "Line 3 .* quotation mark"),
         ('a,b,c\n1,x,p\n2,"y,p\n3,x,p\n4,y",p\n5,x,p\n', "Line 3 .* quotation mark"),
-        (csv_text(clinic()[1:]), "looks like a case"),
         ("", "is empty"),
         ("a,b\n", "no rows"),
         ("<html><table>", "not a table"),
@@ -105,7 +103,7 @@ def test_a_sparse_last_case_is_no_footnote(tmp_path):
         (gzip.compress(b"a,b\n1,2\n" * 50)[:-12], "damaged"),
         ('a,b\n1,x\n2,"y\n' + "3,x\n" * 40_000, "Line 3 .* quotation mark"),
     ],
-    ids=range(17),
+    ids=range(15),
 )
 def test_what_cannot_be_read_is_named(tmp_path, content, message):
     with pytest.raises(TableError, match=message):
@@ -116,7 +114,7 @@ def test_what_cannot_be_read_is_named(tmp_path, content, message):
     ("options", "message"),
     [
         (ReadOptions(header_row=900), "Row 900"),
-        (ReadOptions(header_row=0), "Row 0"),
+        (ReadOptions(header_rows=9), "from 1 to 3 rows"),
         (ReadOptions(separator="::"), "cannot separate"),
         (ReadOptions(encoding="klingon"), "not an encoding"),
         (ReadOptions(encoding="ascii"), "not ascii text throughout"),
@@ -242,11 +240,3 @@ def test_limits(tmp_path, monkeypatch, module, limit, name):
     monkeypatch.setattr(delimited, "_REPORT_CHARACTERS", 300)
     with pytest.raises(TableError, match="limit"):
         read_table(path)
-
-
-def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
-    book = openpyxl.Workbook()
-    book.active["A1"] = book.active["XFD1048576"] = "x"
-    book.save(tmp_path / "far.xlsx")
-    with pytest.raises(TableError, match="limit"):
-        read_table(tmp_path / "far.xlsx")
