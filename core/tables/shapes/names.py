@@ -8,12 +8,8 @@ from itertools import count
 
 from core.support.cell_text import spelling_key
 from core.tables.table import Column
-from core.tables.vocabulary import vocabulary, words_of
+from core.tables.vocabulary import DIAGNOSIS_WORDS, OUTCOME_WORDS, vocabulary, words_of
 
-DIAGNOSIS_WORDS = vocabulary(
-    "diagnosis, diagnoses, diagnose, diagnostic, diagnostico, diagnosi, diagnoza, diag, dx, 诊断, диагноз"
-)
-OUTCOME_WORDS = vocabulary("disease, condition, prognosis, outcome, class, label, target, cause, disorder, pathology")
 _UNITS = vocabulary(
     "years, yrs, months, weeks, days, hours, min, s, ms, kg, g, lb, cm, mm, m, ml, l, fl, pg, mmhg, kpa, bpm, c, f"
 )
