@@ -1,47 +1,54 @@
 """NextDx without its screens. docs/api.md describes these names."""
 
+from __future__ import annotations
+
 from dataclasses import replace
-from os import PathLike, fspath
-from typing import Any, Literal
+from os import PathLike
+from typing import TYPE_CHECKING, Any
 
 from core.files.model_file import load, save
 from core.model import Model
 from core.progress import SILENT, Progress
 
+if TYPE_CHECKING:
+    from core.tables.loading import TableSource
+    from core.tables.plan.choices import Rare
+
 __all__ = ["load", "save", "train"]
 
 
 def train(
-    path: str | PathLike[str],
+    path: TableSource | list[TableSource] | tuple[TableSource, ...],
     target: str | None = "diagnosis",
-    seed: int = 0,
+    seed: int | None = None,
     *,
     components: int | None = None,
     runs: int | None = None,
-    calibrate: bool = True,
+    calibrate: bool | None = None,
     dictionary: str | PathLike[str] | None = None,
     patient: str | None = None,
     site: str | None = None,
-    rare: Literal["pool", "drop", "keep"] | None = None,
+    rare: Rare | None = None,
     complete: bool | None = None,
     separate_rows: bool = False,
     progress: Progress = SILENT,
     **reading: Any,
 ) -> Model:
-    """Learn from a table of past cases whose `target` column holds the diagnoses. With None, find groups."""
-    # Imported here, so that opening a model loads no training code.
-    from core.files.project_file import Project
-    from core.tables.apply.preparing import Overrides
-    from core.tables.table import ReadOptions
-    from core.training.settings import TrainingSettings
-    from core.workflows.project import open_unattended, train_project
+    """Learn from past cases whose `target` column holds the diagnoses. With None, find groups.
 
-    project = Project(
-        fspath(path), ReadOptions(**reading), training=TrainingSettings(seed, components, runs, calibrate)
-    )
-    given = Overrides(
-        target, target is None, dictionary, patient, site, rare, False if separate_rows else None, complete
-    )
-    prepared = open_unattended(project, given, progress.part(0, 0.1))
-    project = replace(project, plan=prepared.plan)
+    `path` is a table's file, a DataFrame, a list of them, or a saved project. `reading` sets fields of ReadOptions.
+    """
+    # Imported here, so that opening a model loads no training code.
+    from core.tables.apply.preparing import Overrides, overridden
+    from core.workflows.project import open_unattended, project_of, train_project, with_reading
+
+    sources = path if isinstance(path, list | tuple) else [path]
+    project = with_reading(project_of(sources), reading)
+    training = overridden(project.training, seed=seed, components=components, runs=runs, calibrate=calibrate)
+    named = None if project.plan.entries and target == "diagnosis" else target  # a project knows its own
+    copies = False if separate_rows else None
+    given = Overrides(named, target is None, dictionary, patient, site, rare, copies, complete)
+    frames = [source for source in sources if not isinstance(source, str | PathLike)]
+    prepared = open_unattended(project, given, progress.part(0, 0.1), frames)
+    project = replace(project, plan=prepared.plan, training=training)
     return train_project(prepared.table, project, progress.part(0.1, 1), validate=False).trained.model

@@ -63,6 +63,10 @@ class _ProjectDocument(Document):
             raise InputError("impossible cost of a miss")
 
 
+def is_project(path: str | PathLike[str]) -> bool:
+    return Path(path).suffix.lower() == SUFFIX
+
+
 def save_project(project: Project, path: str | PathLike[str], private: bool = False) -> None:
     """A table in the project's folder, or under it, is named from there, so that the folder can be moved."""
     folder = Path(path).absolute().parent

@@ -1,17 +1,31 @@
 """From a project to a model: the one way that `core.train`, `nextdx train` and the wizard share."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from os import PathLike, fspath
+from typing import Any
+
+import msgspec
 
 from core.cases import PastCases
 from core.errors import InputError, TableError
 from core.facts import named_after
-from core.files.project_file import Project
+from core.files.project_file import Project, is_project, load_project
 from core.progress import SILENT, Progress
 from core.tables.apply.matching import match_cases
-from core.tables.apply.preparing import NO_OVERRIDES, NO_PLAN, Overrides, Prepared, plan_table, settled_cases
-from core.tables.loading import read_table
+from core.tables.apply.preparing import (
+    NO_OVERRIDES,
+    NO_PLAN,
+    Overrides,
+    Prepared,
+    overridden,
+    plan_table,
+    settled_cases,
+)
+from core.tables.decisions import require_settled
+from core.tables.loading import DataFrame, TableSource, read_table, read_tables
 from core.tables.plan.choices import Plan
-from core.tables.table import Table
+from core.tables.table import ReadOptions, Table
 from core.training.fit import fit
 from core.workflows.evaluate import target_of
 from core.workflows.train import Trained, train_and_validate
@@ -26,15 +40,40 @@ class Built:
     """How a separate test table was matched."""
 
 
-def open_project(project: Project, given: Overrides = NO_OVERRIDES, progress: Progress = SILENT) -> Prepared:
-    """Reads the project's table, and fits its plan to it."""
-    table = read_table(project.data, project.options, progress.part(0, 0.8))
+def project_of(sources: Sequence[TableSource]) -> Project:
+    """A new project for these tables. If the first is a saved project, any others take the place of its tables."""
+    paths = [fspath(source) if isinstance(source, str | PathLike) else "" for source in sources]
+    if not paths:
+        raise InputError("No table was given. Give one or more, or a project.")
+    project = load_project(paths.pop(0)) if is_project(paths[0]) else Project("")
+    if misplaced := [path for path in paths if is_project(path)]:
+        raise InputError(f"{misplaced[0]} is a project. Give only one, and give it before any tables.")
+    return replace(project, data=paths[0], more_data=tuple(paths[1:])) if paths else project
+
+
+def with_reading(project: Project, options: Mapping[str, Any]) -> Project:
+    """With these fields of ReadOptions in place of its own."""
+    try:
+        return replace(project, options=msgspec.convert(vars(overridden(project.options, **options)), ReadOptions))
+    except msgspec.ValidationError as error:
+        raise InputError(f"A setting for reading the table is wrong ({error}). Correct it.") from None
+
+
+def open_project(
+    project: Project, given: Overrides = NO_OVERRIDES, progress: Progress = SILENT, frames: Sequence[DataFrame] = ()
+) -> Prepared:
+    """Reads the project's tables, and fits its plan to them. `frames` stand for those that have no path, in turn."""
+    waiting = list(frames)
+    sources = [path or (waiting.pop(0) if waiting else path) for path in project.tables]
+    table = read_tables(sources, project.options, progress.part(0, 0.8))
     return plan_table(table, given, project.plan, project.last_table, progress.part(0.8, 1))
 
 
-def open_unattended(project: Project, given: Overrides = NO_OVERRIDES, progress: Progress = SILENT) -> Prepared:
+def open_unattended(
+    project: Project, given: Overrides = NO_OVERRIDES, progress: Progress = SILENT, frames: Sequence[DataFrame] = ()
+) -> Prepared:
     """Stops where the wizard would make a guess for the analyst to check."""
-    prepared = open_project(project, given, progress)
+    prepared = open_project(project, given, progress, frames)
     table, plan = prepared.table, project.plan
     overridden = (given.groups or given.target, given.patient, given.site)
     for name, replaced in zip((plan.target, plan.patient, plan.site), overridden, strict=True):
@@ -73,7 +112,9 @@ def _read_test_file(project: Project, cases: PastCases, progress: Progress) -> t
     """With the training table's options and plan."""
     if not project.scheme.test_file:
         raise InputError("No test file is chosen. Choose one, or use another validation scheme.")
-    table, plan = read_table(project.scheme.test_file, project.options, progress.part(0, 0.7)), project.plan
+    plan, known = project.plan, [question.column for question in cases.questionnaire]
+    table = read_table(project.scheme.test_file, project.options, progress.part(0, 0.7), known=known)
+    require_settled(table.decisions)
     target, patient, site = (
         name if name and table.find(name) else None for name in (plan.target, plan.patient, plan.site)
     )

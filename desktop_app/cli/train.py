@@ -6,16 +6,15 @@ from pathlib import Path
 from typing import Any, get_args
 
 from core.facts import HOLDS_PATIENT_DATA
-from core.files import project_file
 from core.files.model_file import SUFFIX, save
-from core.files.project_file import Project, load_project
+from core.files.project_file import Project, is_project
 from core.support.phrases import plural
 from core.tables.apply.preparing import Overrides, overridden
 from core.tables.plan.choices import Rare
 from core.tables.table import AUTOMATIC
 from core.validation.schemes import FIELDS, KINDS, Scheme
 from core.validation.sentences import describe_subtype
-from core.workflows.project import open_unattended, train_project
+from core.workflows.project import open_unattended, project_of, train_project, with_reading
 from core.workflows.train import Trained
 from desktop_app.cli.results import save_report, show_validation
 from desktop_app.cli.table_flags import add_data, add_groups, read_options
@@ -30,11 +29,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     _add_arguments(parser)
     options = parser.parse_args(arguments)
     project = _project(parser, options)
-    inputs = [
-        options.data,
-        options.dictionary,
-        *(Path(name) for name in (project.data, project.scheme.test_file) if name),
-    ]
+    inputs = [*options.data, options.dictionary, *map(Path, filter(None, (*project.tables, project.scheme.test_file)))]
     check_output(options.output, [SUFFIX], inputs, any_new=True)
     if options.report:
         check_output(options.report, [".pdf"], [*inputs, options.output])
@@ -62,19 +57,17 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
-    add_data(parser)
-    parser.epilog = f"DATA may be a {project_file.SUFFIX} file. Its settings then hold wherever no flag is given."
+    add_data(parser, several=True)
+    parser.epilog = (
+        "Several tables are read as one. The first DATA may be a saved project, whose settings then hold wherever no "
+        "flag is given; tables named after it take the place of its own."
+    )
     add = parser.add_mutually_exclusive_group().add_argument
     add("--target", metavar="COLUMN", help="the column that holds the diagnosis")
     add("--groups", action="store_true", help="there is no diagnosis: find groups of similar cases")
     add = parser.add_argument
     add("-o", "--output", type=Path, required=True, metavar="MODEL", help=f"the model to write, such as skin{SUFFIX}")
-    add(
-        "--dictionary",
-        type=Path,
-        metavar="FILE",
-        help="the questions' wording and rules; NextDx's, REDCap's or an XLSForm",
-    )
+    add("--dictionary", type=Path, metavar="FILE", help="wording and rules: NextDx's, REDCap's or an XLSForm")
     add_groups(parser)
     add("--separate-rows", dest="copies", **_OFF, help="rows that are alike are different patients, not copies")
     add("--rare", choices=get_args(Rare), help="diagnoses with under five patients (default: pool)")
@@ -93,26 +86,19 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add("--leave-out", type=int, metavar="P", help=f"for leave-p-out (default: {default.leave_out})")
     add("--repeats", type=int, metavar="N", help=f"for subsampling (default: {default.repeats})")
     add("--test-share", type=float, metavar="SHARE", help=f"for subsampling (default: {default.test_share})")
-    add(
-        "--subgroup", dest="subgroups", action="append", metavar="COLUMN", help="also report by this column; repeatable"
-    )
+    add("--subgroup", dest="subgroups", action="append", metavar="COLUMN", help="also report by this column")
     add("--test-file", metavar="FILE", help="validate on this table")
 
 
 def _project(parser: ArgumentParser, options: Namespace) -> Project:
     """A saved project, or a new one for a table, with the flags' settings in place of its own."""
-    saved = options.data.suffix.lower() == project_file.SUFFIX
-    if not (saved or options.target or options.groups):
+    if not (is_project(options.data[0]) or options.target or options.groups):
         parser.error("a table needs --target COLUMN, or --groups")
-    project = load_project(options.data) if saved else Project(str(options.data))
+    reading = {name: value for name, value in vars(read_options(options)).items() if value != getattr(AUTOMATIC, name)}
+    project = with_reading(project_of(options.data), reading)
     training = {name: getattr(options, name) for name in ("seed", "components", "runs", "calibrate")}
-    reading = read_options(options)
     return replace(
         project,
-        options=overridden(
-            project.options,
-            **{name: value for name, value in vars(reading).items() if value != getattr(AUTOMATIC, name)},
-        ),
         training=overridden(project.training, **training),
         scheme=_scheme(parser, options, project),
         facts=overridden(project.facts, name=options.name),

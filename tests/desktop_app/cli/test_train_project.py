@@ -1,9 +1,11 @@
 import json
 from dataclasses import replace
 
+import pandas
 import pytest
 
 import core
+from core.errors import InputError
 from core.facts import Diagnosis, Facts
 from core.files.model_file import fingerprint
 from core.files.project_file import Project, load_project, save_project
@@ -98,3 +100,34 @@ def test_a_test_file_is_read_with_the_training_files_options(tmp_path, monkeypat
         )
     train("a.csv", "--target", "diagnosis", "--encoding", "cp737", "--test-file", "b.csv", "--json", *QUICK)
     assert json.loads(capsys.readouterr().out)["scores"]["accuracy"]["value"] == pytest.approx(0.8)
+
+
+def test_tables_after_a_project_take_the_place_of_its_own(project, tmp_path):
+    write_cases(tmp_path / "north.csv", 60, seed=6), write_cases(tmp_path / "south.csv", 90, seed=7)
+    model = train("p.nextdx-project", "north.csv", "south.csv")
+    assert (model.training.cases, model.training.seed, model.facts) == (150, 3, project.facts)
+    assert "ward" not in model.questionnaire
+
+
+def test_the_api_takes_a_project(project):
+    assert fingerprint(core.train("p.nextdx-project")) == fingerprint(
+        replace(train("p.nextdx-project"), validation=None)
+    )
+    with pytest.raises(InputError, match="before any tables"):
+        core.train(["cases.csv", "p.nextdx-project"])
+
+
+def test_a_data_frame_gives_the_model_of_its_csv(project):
+    frame, quick = pandas.read_csv("cases.csv"), {"components": 1, "calibrate": False}
+    frame.loc[::7, "base_excess"] = None
+    frame.to_csv("gaps.csv", index=False)
+    frame[100:].to_csv("rest.csv", index=False)
+    wanted = replace(core.train("gaps.csv", **quick), facts=Facts())
+    for source in (frame, [frame[:100], "rest.csv"]):
+        assert fingerprint(core.train(source, **quick)) == fingerprint(wanted)
+
+
+def test_the_api_takes_reading_settings_by_name(project):
+    assert core.train("cases.csv", where=["ward = B"], components=1).training.cases == 38
+    with pytest.raises(InputError, match="where"):
+        core.train("cases.csv", where="ward = B")
