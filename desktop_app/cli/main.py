@@ -14,6 +14,7 @@ _COMMANDS = {
     "next": "the likely diagnoses and the best next questions, given some answers",
     "predict": "each row's leading diagnoses, for a whole table",
     "evaluate": "check a model on a new table whose diagnoses are known",
+    "compare": "compare two models on the same cases",
     "adapt": "recalibrate a model on a few confirmed local cases",
     "cases": "export this user's saved cases as a table",
 }
