@@ -1,30 +1,51 @@
-"""What the two kinds of dictionary share."""
+"""What all kinds of dictionary share."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from core.conditions import Condition
 from core.errors import TableError
+from core.support.phrases import shorten
 from core.tables.dictionary.conditions import check_conditions, read_condition
+from core.tables.dictionary.meaning import FormMeaning
 from core.tables.plan.choices import Plan
+from core.tables.table import Table
+from core.tables.vocabulary import quoted
 
 
 @dataclass(frozen=True)
 class Imported:
+    table: Table
+    """In place of the one given: an export's columns now have the names of the form's fields."""
     plan: Plan
-    problems: tuple[str, ...]
+    problems: tuple[str, ...] = ()
     """What the dictionary asked for and did not get, such as rules that were not understood."""
 
 
-def with_rules(plan: Plan, rules: dict[str, str], problems: list[str]) -> Imported:
-    """Gives each question its condition. One that is not understood is listed, and its question is always asked."""
-    entries = []
-    for question_id, rule in rules.items():
-        entry = plan.entry(question_id)
+def read_rules(
+    rules: Mapping[str, str], plan: Plan, meaning: type[FormMeaning]
+) -> tuple[dict[str, Condition], list[str]]:
+    """Each question's condition, and the rules that are not understood. Their questions are always asked."""
+    conditions: dict[str, Condition] = dict.fromkeys(rules, ())
+    problems = []
+    for name, rule in rules.items():
         try:
-            condition = read_condition(rule, plan)
+            conditions[name] = read_condition(rule, plan, meaning)
         except TableError as error:
-            condition = ()
-            problems.append(f'The rule for "{question_id}" was not applied: {rule[:200]}. {error}')
-        entries.append(replace(entry, question=replace(entry.question, condition=condition)))
-    plan = plan.with_entries(*entries)
+            problems.append(rule_not_applied(name, rule, error))
+    return conditions, problems
+
+
+def with_conditions(plan: Plan, conditions: Mapping[str, Condition]) -> Plan:
+    entries = ((plan.entry(name), condition) for name, condition in conditions.items())
+    plan = plan.with_entries(*(replace(e, question=replace(e.question, condition=c)) for e, c in entries))
     check_conditions(plan)
-    return Imported(plan, tuple(problems))
+    return plan
+
+
+def rule_not_applied(name: str, rule: str, error: TableError) -> str:
+    return f'The rule for "{name}" was not applied: {shorten(rule, 200)}. {error}'
+
+
+def not_in_table(names: list[str]) -> list[str]:
+    return [f"In the dictionary, but not in the table: {quoted(names, 20)}."] if names else []

@@ -4,7 +4,7 @@ Some guesses are only coincidences of the diagnoses, so they are offered to the 
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from core.question import Question
 from core.support.arrays import Flags, Ints
 from core.support.cell_text import spelling_key
 from core.tables.columns.values import column_values
-from core.tables.dictionary.conditions import check_conditions
+from core.tables.dictionary.importing import with_conditions
 from core.tables.plan.choices import Plan
 from core.tables.table import Table
 from core.tables.vocabulary import NO, NOT_APPLICABLE, NOTHING
@@ -78,10 +78,7 @@ def guess_skip_logic(table: Table, plan: Plan, progress: Progress = SILENT) -> t
 
 
 def accept_guesses(plan: Plan, guesses: Iterable[SkipGuess]) -> Plan:
-    entries = [(plan.entry(guess.question), guess.condition) for guess in guesses]
-    plan = plan.with_entries(*(replace(e, question=replace(e.question, condition=c)) for e, c in entries))
-    check_conditions(plan)
-    return plan
+    return with_conditions(plan, {guess.question: guess.condition for guess in guesses})
 
 
 def _codes_among(question: Question, words: frozenset[str]) -> list[int]:

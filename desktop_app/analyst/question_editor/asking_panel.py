@@ -3,13 +3,16 @@
 from dataclasses import replace
 from typing import get_args
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtWidgets import QCompleter, QWidget
 
 from core.conditions import Comparison, Relation
 from core.question import Question
 from core.support.cell_text import format_number
-from core.support.phrases import listing, shorten
+from core.support.phrases import listing, plural, shorten
 from core.tables.dictionary.conditions import format_condition, parse_condition
+from core.tables.dictionary.own_cells import words_in, words_text
+from core.tables.dictionary.own_texts import usual_test
 from core.tables.plan.tallies import Tally
 from desktop_app.analyst.parts.fields import Choice, LineField, form, tick_box
 from desktop_app.analyst.question_editor.panel import Subject, number_in
@@ -25,6 +28,13 @@ class AskingPanel(QWidget):
         self._parents: list[tuple[str, str]] = []
         self.help = LineField("Help", lambda text: subject.change(help=text), "Shown under the question")
         self.cost = LineField("Cost", lambda text: subject.edit(lambda q: replace(q, cost=number_in(text, "Cost"))))
+        self.other_words = LineField(
+            "Other words", lambda text: subject.change(other_words=words_in(text)), "For the search: itch; pruritus"
+        )
+        self.test = LineField("Test", self._name_test, "None: it is asked at the bedside")
+        self._tests = QStringListModel(self)
+        self.test.setCompleter(QCompleter(self._tests, self, caseSensitivity=Qt.CaseSensitivity.CaseInsensitive))
+        self.cost_note = Text("", "small")
         self.ask_first = tick_box("Ask it first, in every interview", lambda first: subject.change(ask_first=first))
         self.condition = LineField("Ask only if", self._type_condition, "Always asked")
         self.unmet = Notice()
@@ -37,8 +47,8 @@ class AskingPanel(QWidget):
         self._builder = QWidget()
         self._builder.setLayout(row(self.relation, self.answer, self.number, self.add))
         layout = column(self, spacing=6, top=10)
-        layout.addLayout(form(self.help, self.cost))
-        layout.addWidget(Text("An ordinary question costs 1. Give more to a slow, dear or painful test.", "small"))
+        layout.addLayout(form(self.help, self.other_words, self.test, self.cost))
+        layout.addWidget(self.cost_note)
         layout.addWidget(self.ask_first)
         layout.addLayout(form(self.condition, stacked=True))
         layout.addWidget(self.unmet)
@@ -50,6 +60,9 @@ class AskingPanel(QWidget):
         question = self._subject.question
         self.help.fill(question.help)
         self.cost.fill(format_number(question.cost))
+        self.other_words.fill(words_text(question.other_words))
+        self.test.fill(question.test)
+        self._show_tests(question)
         self.ask_first.setChecked(question.ask_first)
         self.condition.fill(format_condition(question.condition))
         off = self._subject.draft.plan.unmet(question)
@@ -60,6 +73,20 @@ class AskingPanel(QWidget):
             self.parent_question.offer([(name, shorten(wording, 80)) for name, wording in parents], None)
         self.parent_question.setCurrentIndex(-1)
         self._builder.hide()
+
+    def _show_tests(self, question: Question) -> None:
+        tested = [other for other in self._subject.draft.plan.used if other.test]
+        self._tests.setStringList(sorted({other.test for other in tested}))
+        costs = [other.cost for other in tested if other.test == question.test]
+        self.cost_note.setText(
+            f"Its test gives {plural(len(costs), 'result')} and is paid once, at the highest of their costs: "
+            f"{format_number(max(costs))}."
+            if len(costs) > 1
+            else "An ordinary question costs 1. Give more to a slow, dear or painful test."
+        )
+
+    def _name_test(self, text: str) -> None:
+        self._subject.change(test=usual_test(text, self._subject.draft.plan, self._subject.id))
 
     @property
     def _parent(self) -> Question:

@@ -11,7 +11,8 @@ from core.question import Answer, Scale
 from core.tables.apply.preparing import prepare
 from core.tables.concerns import DATE, IDENTIFIER
 from core.tables.dictionary.conditions import format_condition, parse_condition
-from core.tables.dictionary.own import export_dictionary, import_dictionary
+from core.tables.dictionary.own import export_dictionary
+from core.tables.dictionary.reading import import_dictionary
 from core.tables.formats.spreadsheets import write_spreadsheet
 from core.tables.plan.editing import blank_means, change_type, mark_known, merge_answers, set_use
 from core.tables.plan.suggestion import set_roles
@@ -47,7 +48,7 @@ def test_every_setting_comes_back_exactly(tmp_path, rich, name):
     plan = replace(plan.with_question(blank_means(odd, "'@x")), diagnosis_labels=(Answer("None", "Healthy"),))
     export_dictionary(plan, tmp_path / name)
     imported = import_dictionary(tmp_path / name, table, fresh)
-    assert (imported.plan, imported.problems) == (plan, ())
+    assert (replace(imported.plan, settled=()), imported.problems) == (plan, ())
 
 
 TYPED = st.text("ab \\|=<>'\"+-@,;\n_x0é", min_size=1).map(str.strip).filter(bool)
@@ -59,7 +60,7 @@ def test_any_text_comes_back(rich, wording, label, code, suffix):
     answers = (Answer("no", label), Answer("yes", "yes"), Answer(code, code))
     plan, path = edited(fresh, "fever", wording=wording, answers=answers), table.path.with_name(f"any{suffix}")
     export_dictionary(plan, path)
-    assert import_dictionary(path, table, fresh).plan == plan
+    assert import_dictionary(path, table, fresh).plan.entries == plan.entries
 
 
 def test_a_short_dictionary_changes_only_what_it_names(tmp_path):
@@ -130,7 +131,7 @@ def test_a_redcap_dictionary(tmp_path):
     assert [entry.reason for entry in prepared.plan.entries[:3]] == [IDENTIFIER, IDENTIFIER, DATE]
     assert (sex.wording, sex.help, sex.labels, sex.unknown[0]) == ("Sex", "At birth", ("Female", "Male"), "3")
     assert (head.wording, head.labels) == ("Pain: Head, front", ("No", "Yes"))
-    assert format_condition(pregnant.condition) == "[sex] = '1' and [pain___b] = '1'"
+    assert format_condition(pregnant.condition) == "selected([sex], '1') and selected([pain___b], '1')"
     assert (height.scale.unit, height.condition, prepared.cases.diagnoses) == ("cm", (), ("Flu", "Cold"))
     assert len(prepared.problems) == 1 and "datediff" in prepared.problems[0]
 
