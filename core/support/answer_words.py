@@ -75,7 +75,7 @@ def says_unknown(text: str) -> bool:
     key = spelling_key(text)
     if key in UNKNOWN or key.startswith("###"):
         return True
-    if len(key) > 60 or key in UNKNOWN_INITIALS or not (label := _LABEL.fullmatch(key.replace("_", " "))):
+    if len(key) > 60 or key[-1:].isdigit() or not (label := _LABEL.fullmatch(key.replace("_", " "))):
         return False
     words = label[1].strip()
     parts = [words] if words in UNKNOWN else _EITHER.split(words)
@@ -85,4 +85,4 @@ def says_unknown(text: str) -> bool:
 
 
 def says_none_detected(text: str) -> bool:
-    return bool(_NONE_DETECTED.fullmatch(spelling_key(text)))
+    return not text[-1:].isdigit() and bool(_NONE_DETECTED.fullmatch(spelling_key(text)))

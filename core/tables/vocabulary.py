@@ -15,8 +15,6 @@ DIAGNOSIS_WORDS = vocabulary(
     "diagnosis, diagnoses, diagnose, diagnostic, diagnostico, diagnosi, diagnoza, diag, dx, 诊断, диагноз"
 )
 OUTCOME_WORDS = vocabulary("disease, condition, prognosis, outcome, class, label, target, cause, disorder, pathology")
-TITLE = r"\b(?:dr|mr|mrs|prof|mudr|herr|frau|mme)(?:\. ?| )[^\W\d]"
-"""A pattern for the start of `dr patel`."""
 MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),

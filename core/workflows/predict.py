@@ -11,8 +11,10 @@ from core.model import Model
 from core.progress import SILENT, Progress, Stage
 from core.support.arrays import Floats, Ints
 from core.tables.apply.matching import match_cases
+from core.tables.decisions import require_settled
 from core.tables.formats.spreadsheets import write_spreadsheet
-from core.tables.table import Column, Table
+from core.tables.loading import read_table
+from core.tables.table import Column, ReadOptions, Table
 from core.workflows.shares import Shares, shares_of
 
 LEADERS = 3
@@ -64,12 +66,20 @@ class Predictions:
         return list(map(list, zip(*columns, strict=True)))
 
 
+def read_new_table(
+    model: Model, path: Path, options: ReadOptions, progress: Progress = SILENT, every_row: bool = True
+) -> Table:
+    """Shaped as in training. With `every_row`, none is dropped as a footnote or multiplied by a count."""
+    return read_table(path, options, progress, every_row=every_row, known=[q.column for q in model.questions])
+
+
 def predict(
     model: Model, table: Table, progress: Progress = SILENT, leaders: int = LEADERS, keep: tuple[str, ...] = ()
 ) -> Predictions:
     """`keep` names columns to copy, besides those that look like identifiers."""
     if leaders < 1:
         raise InputError(f"The number of leading diagnoses is {leaders}. Give 1 or more.")
+    require_settled(table.decisions)
     wanted = {table.column(name).name for name in keep}
     match = match_cases(table, model, progress=progress.part(0, 0.2), lenient=True)
     codes, count = match.cases.codes(model.questionnaire), min(leaders, len(model.diagnoses))

@@ -10,9 +10,8 @@ from core.consultation.overview import model_line, model_title
 from core.model import Model
 from core.progress import Progress
 from core.support.phrases import percent, plural
-from core.tables.loading import read_table
 from core.tables.table import ReadOptions, Table
-from core.workflows.predict import Predictions, predict, save_predictions
+from core.workflows.predict import Predictions, predict, read_new_table, save_predictions
 from core.workflows.shares import save_shares, share_text
 from desktop_app.analyst.parts.activity import Activity
 from desktop_app.analyst.parts.choosing import TABLES, AnalystWindow, DropZone, ask_where_to_save
@@ -29,6 +28,8 @@ from desktop_app.widgets.text import Line, Text
 
 class TableWindow(AnalystWindow):
     """Reads a table and hands it to `use`. `results` shows only while it belongs to that table."""
+
+    every_row = False
 
     def __init__(self, model: Model, title: str, wanted: str, results: QWidget, saving: str) -> None:
         super().__init__()
@@ -95,7 +96,7 @@ class TableWindow(AnalystWindow):
         self._show_results(False)
         self.activity.run(
             f"Reading {path.name}",
-            lambda progress: read_table(path, options, progress),
+            lambda progress: read_new_table(self.model, path, options, progress, self.every_row),
             done,
             stopped=lambda failed: self.show_options.setChecked(failed or self.show_options.isChecked()),
         )
@@ -118,6 +119,8 @@ class TableWindow(AnalystWindow):
 
 
 class PredictWindow(TableWindow):
+    every_row = True
+
     def __init__(self, model: Model, path: Path | None = None) -> None:
         wanted = "One row for each case, with the model's columns in any order. Missing ones count as unknown."
         super().__init__(model, "Predict for a table", wanted, tabs := QTabWidget(), "Save the predictions…")

@@ -6,8 +6,7 @@ from pathlib import Path
 from core.files.model_file import load
 from core.progress import Stage
 from core.support.phrases import plural, shorten
-from core.tables.loading import read_table
-from core.workflows.predict import LEADERS, predict, save_predictions
+from core.workflows.predict import LEADERS, predict, read_new_table, save_predictions
 from core.workflows.shares import Shares, save_shares, share_text
 from desktop_app.cli.table_flags import add_data, read_options
 from desktop_app.support.console import check_output, columns, prepare_for_pdf, show, showing_progress, tell
@@ -33,7 +32,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         check_output(options.chart, _PICTURES, [options.model, options.data])
     model = load(options.model)
     with showing_progress() as progress:
-        table = read_table(options.data, read_options(options), progress.part(0, 0.3, Stage.READING))
+        table = read_new_table(model, options.data, read_options(options), progress.part(0, 0.3, Stage.READING))
         predictions = predict(model, table, progress.part(0.3, 0.8), options.top, tuple(options.keep))
         save_predictions(predictions, options.output, progress.part(0.8, 1))
     tell(*predictions.notes, f"Saved {options.output}: {plural(len(predictions), 'row')}.")

@@ -14,16 +14,19 @@ from core.support.arrays import UNANSWERED, Ints
 from core.support.case_columns import CASE, REFERENCE, is_reserved
 from core.support.cell_text import spelling_key
 from core.support.phrases import plural
-from core.tables.apply.building import with_groups
 from core.tables.apply.new_columns import NewColumns
-from core.tables.audit.screening import privacy_reason, sample_rows
+from core.tables.audit.screening import privacy_reason
 from core.tables.columns.contents import Contents
 from core.tables.columns.values import columns_of, joined
 from core.tables.concerns import IDENTIFIER
 from core.tables.plan.choices import Plan
 from core.tables.plan.diagnoses import POOLED, diagnosis_key, read_diagnoses, relabelled, with_target
+from core.tables.plan.groupings import with_groups
 from core.tables.table import Column, Table
 from core.tables.vocabulary import DIAGNOSIS_WORDS, quoted, words_of
+
+_ENOUGH_ROWS = 2000
+"""To tell an identifier by."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +75,8 @@ def match_cases(
     taken |= {table.column(name) for name in (target, site) if name is not None}
     unused = [column for column in table.columns if column not in taken]
     identifiers = tuple(c.name for c in unused if c.name == patient or _identifies(c))
+    grouping = {patient, *(plan.subgroups if plan else ())}
+    unused = [column for column in unused if column.name not in grouping and not is_reserved(column.name)]
     notes = [*table.notes, *dict.fromkeys(reader.notes)]
     if missing:
         notes.append(f"Missing from the table, and taken as unknown: {quoted(missing, 20)}.")
@@ -108,7 +113,8 @@ def find_target(table: Table, model: Model | PastCases) -> str | None:
 
 
 def _identifies(column: Column) -> bool:
-    return column.name in (CASE, REFERENCE) or privacy_reason(Contents.of(sample_rows(column))) == IDENTIFIER
+    first_rows = column.take(np.arange(len(column.index)) < _ENOUGH_ROWS)
+    return column.name in (CASE, REFERENCE) or privacy_reason(Contents.of(first_rows)) == IDENTIFIER
 
 
 def _with_options(questions: tuple[Question, ...]) -> list[Question]:

@@ -14,7 +14,7 @@ from core.support.answer_words import NO, NO_MARKS, NOTHING, vocabulary
 from core.support.arrays import Flags, Floats
 from core.support.cell_text import doubtful_mark, spelling_key
 from core.support.quantities import DAYS, converted, parse_pair, parse_quantity
-from core.tables.columns.lists import options_among
+from core.tables.columns.lists import options_among, options_between_bars
 from core.tables.columns.rare_texts import storable
 from core.tables.columns.unknowns import label_says_unknown, unknown_texts
 from core.tables.table import Column
@@ -67,10 +67,6 @@ class Contents:
     @cached_property
     def without_rare(self) -> "Contents":
         return Contents(self.column, self.unknown | self.rare)
-
-    @property
-    def remarks(self) -> Flags:
-        return self.rare
 
     @cached_property
     def units(self) -> Counter[str]:
@@ -125,11 +121,13 @@ class Contents:
         """Two numbers in each cell, as in `120/80`. A few such texts are answers."""
         counted = self.counted[:_ENOUGH_TO_TELL]
         pairs = [count for text, count in counted if parse_pair(text)]
-        return len(pairs) >= 8 and sum(pairs) >= 0.8 * sum(count for _, count in counted)
+        return not self.column.listed and len(pairs) >= 8 and sum(pairs) >= 0.8 * sum(count for _, count in counted)
 
     @cached_property
     def options(self) -> dict[str, int]:
         """The rows that name each option, if its cells are lists of them."""
+        if self.column.listed:
+            return options_between_bars(self.counted)
         return {} if self.column.value_labels or self.is_pair else options_among(self.counted)
 
     @property

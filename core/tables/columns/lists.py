@@ -42,6 +42,10 @@ def options_among(counted: Counted, certain: bool = False) -> dict[str, int]:
     return {}
 
 
+def options_between_bars(counted: Counted) -> dict[str, int]:
+    return _counts(_split(counted, _BAR))
+
+
 def usual_spellings(texts: Iterable[tuple[str, int]]) -> dict[str, str]:
     """For each spelling key, the way it is most often written."""
     usual: dict[str, str] = {}

@@ -14,12 +14,12 @@ from core.support.cell_text import parse_number, spelling_key
 from core.support.quantities import parse_pair
 from core.tables.columns.answers import answers_of
 from core.tables.columns.contents import Contents
-from core.tables.columns.lists import options_among, usual_spellings
+from core.tables.columns.lists import options_among
 from core.tables.columns.unknowns import is_customary_code
 from core.tables.table import Column
 from core.tables.vocabulary import are_grades, in_natural_order
 
-__all__ = ["Contents", "usual_spellings"]
+__all__ = ["Contents"]
 
 YES_OR_NO = (Answer("no", "no"), Answer("yes", "yes"))
 CHECKBOX = re.compile(r"(.+?)___(\w+)")
@@ -156,7 +156,3 @@ def _storable(contents: Contents, unknown: tuple[str, ...]) -> tuple[str, ...]:
     common = set(contents.select(column.counts >= FEW_PATIENTS)) if unknown else set()
     kept = {*map(spelling_key, (*common, *column.missing, *column.value_labels))}
     return tuple(text for text in unknown if spelling_key(text) in kept or is_customary_code(text))
-
-
-def guess_question(contents: Contents, tick_sheet: bool) -> Question:
-    return number_question(contents) if contents.is_number else choice_question(contents, tick_sheet)

@@ -10,6 +10,7 @@ from core.tables.concerns import explain
 from core.tables.plan.choices import Kind, Plan
 from core.tables.plan.editing import change_type, set_use
 from core.tables.plan.tallies import tally
+from core.tables.plan.vetting import anonymous
 from desktop_app.analyst.draft import Draft
 from desktop_app.analyst.parts.activity import Activity
 from desktop_app.analyst.parts.fields import Choice, LineField, commit_typing, form, tick_box
@@ -94,13 +95,13 @@ class QuestionEditor(Card):
                 # One at a time in the whole plan, thousands would take seconds.
                 alone = replace(plan, entries=(plan.entry(question_id),))
                 entries.append(set_use(table, alone, question_id, use).entry(question_id))
-            return plan.with_entries(*entries)
+            return anonymous(table, plan.with_entries(*entries))
 
         self._rework(question_ids, switch)
 
     def _set_kind(self, kind: Kind) -> None:
         table, plan, question_id = self._draft.table, self._draft.plan, self._subject.id
-        self._rework([question_id], lambda _: change_type(table, plan, question_id, kind))
+        self._rework([question_id], lambda _: anonymous(table, change_type(table, plan, question_id, kind)))
 
     def _rework(self, question_ids: Sequence[str], work: Callable[[Progress], Plan]) -> None:
         draft = self._draft

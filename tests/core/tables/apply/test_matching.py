@@ -97,3 +97,9 @@ def test_a_table_that_went_through_r_or_a_spreadsheet(tmp_path):
     trained = build_cases(*planned(tmp_path, rows))
     match = matched(tmp_path, trained, "ward,rash\n2,NA\n1,x\n10,NA\n")
     assert match.cases.codes(trained.questionnaire)[:, :2].tolist() == [[1, 0], [0, 1], [2, 0]]
+
+
+def test_diagnoses_are_found_by_the_codes_that_training_knew(tmp_path, trained):
+    coded = replace(trained, spellings=(("7",), ("8",), ("9",)))
+    table = read_table(write(tmp_path, "fever,ward,result\nyes,7,9\nno,2,7\nno,3,8\n"))
+    assert match_cases(table, coded, find_target(table, coded)).cases.labels.tolist() == [2, 0, 1]

@@ -135,13 +135,17 @@ def test_a_blank_elsewhere_is_unknown(tmp_path):
 
 def test_a_tick_sheet(tmp_path):
     header = ["a", "b", "only no", "pain", "sex", "crp", "diagnosis"]
-    rows = [
-        ["yes", "no", "", "", "F", "", "p"],
-        ["no", "", "no", "mild", "", "31", "q"],
-        ["", "yes", "", "", "M", "", "q"],
+    noticed = [
+        ["yes", "", "", "", "F", "", "p"],
+        ["no", "", "", "mild", "", "31", "p"],
+        ["", "", "no", "", "M", "", "p"],
     ]
-    rows += [["", "", "", "", "F", "55", "p"], ["", "", "", "severe", "M", "", "p"]]
-    _, plan = planned(tmp_path, [header, *rows * 4])
+    noticed += [
+        ["", "yes", "", "", "F", "55", "q"],
+        ["", "no", "", "", "M", "", "q"],
+        ["", "", "", "severe", "M", "", "q"],
+    ]
+    _, plan = planned(tmp_path, with_column([header, *noticed * 20], "patient_id", lambda n, row: f"P{n}"))
     assert {q.id: q.blank for q in plan.used} == {"a": "no", "b": "no", "pain": "no", "sex": None, "crp": None}
     assert plan.entry("pain").question.labels == ("no", "mild", "severe")
 

@@ -1,4 +1,5 @@
 import math
+import random
 from itertools import permutations
 
 import pytest
@@ -20,7 +21,8 @@ PAIRS = [",".join(pair) for pair in permutations("12345", 2)]
     ],
 )
 def test_each_decision_can_be_taken_either_way(tmp_path, cells, topic, taken, other, text, before, after):
-    table, plan = planned(tmp_path, with_column(clinic(), "x", [str(cells[n % len(cells)]) for n in range(60)]))
+    shuffled = random.Random(0).sample([str(cells[n % len(cells)]) for n in range(60)], 60)
+    table, plan = planned(tmp_path, with_column(clinic(), "x", shuffled))
     for code, expected, following in ((taken, before, other), (other, after, taken), (taken, before, other)):
         (decision,) = column_decisions(table, plan)
         value = plan.entries[0].question.value_in(text)
