@@ -134,18 +134,12 @@ def test_a_blank_elsewhere_is_unknown(tmp_path):
 
 
 def test_a_tick_sheet(tmp_path):
-    header = ["a", "b", "only no", "pain", "sex", "crp", "diagnosis"]
-    noticed = [
-        ["yes", "", "", "", "F", "", "p"],
-        ["no", "", "", "mild", "", "31", "p"],
-        ["", "", "no", "", "M", "", "p"],
-    ]
-    noticed += [
-        ["", "yes", "", "", "F", "55", "q"],
-        ["", "no", "", "", "M", "", "q"],
-        ["", "", "", "severe", "M", "", "q"],
-    ]
-    _, plan = planned(tmp_path, with_column([header, *noticed * 20], "patient_id", lambda n, row: f"P{n}"))
+    rng, rows = random.Random(0), [["a", "b", "only no", "pain", "sex", "crp", "diagnosis"]]
+    for diagnosis in "pq" * 100:
+        a, b = (0.5, 0.1) if diagnosis == "p" else (0.1, 0.5)
+        cells = [(a, "yes no"), (b, "yes no"), (0.2, "no"), (0.2, "mild severe"), (0.3, "F M"), (0.3, "31 55 78")]
+        rows.append([rng.choice(texts.split()) * (rng.random() < share) for share, texts in cells] + [diagnosis])
+    _, plan = planned(tmp_path, rows)
     assert {q.id: q.blank for q in plan.used} == {"a": "no", "b": "no", "pain": "no", "sex": None, "crp": None}
     assert plan.entry("pain").question.labels == ("no", "mild", "severe")
 
