@@ -11,7 +11,6 @@ from core.model import Model
 from core.progress import SILENT, Progress, Stage
 from core.support.arrays import Floats, Ints
 from core.tables.apply.matching import match_cases
-from core.tables.decisions import require_settled
 from core.tables.formats.spreadsheets import write_spreadsheet
 from core.tables.loading import read_table
 from core.tables.table import Column, ReadOptions, Table
@@ -79,7 +78,6 @@ def predict(
     """`keep` names columns to copy, besides those that look like identifiers."""
     if leaders < 1:
         raise InputError(f"The number of leading diagnoses is {leaders}. Give 1 or more.")
-    require_settled(table.decisions)
     wanted = {table.column(name).name for name in keep}
     match = match_cases(table, model, progress=progress.part(0, 0.2), lenient=True)
     codes, count = match.cases.codes(model.questionnaire), min(leaders, len(model.diagnoses))

@@ -19,6 +19,8 @@ from core.tables.audit.screening import privacy_reason
 from core.tables.columns.contents import Contents
 from core.tables.columns.values import columns_of, joined
 from core.tables.concerns import IDENTIFIER
+from core.tables.decisions import require_settled
+from core.tables.dictionary.exports import conformed, find_column
 from core.tables.plan.choices import Plan
 from core.tables.plan.diagnoses import POOLED, diagnosis_key, read_diagnoses, relabelled, with_target
 from core.tables.plan.groupings import with_groups
@@ -59,6 +61,9 @@ def match_cases(
     A column that is coded in another way is refused. If `lenient`, it is unknown instead.
     """
     questionnaire, diagnoses = model.questionnaire, _diagnoses_of(model)
+    target, patient, site = (name and find_column(table, name).name for name in (target, patient, site))
+    table = conformed(table, questionnaire, [name for name in (target, patient, site) if name])
+    require_settled(table.decisions)
     sources = [columns_of(table, question) for question in questionnaire]
     absent = (q for q, columns in zip(questionnaire, sources, strict=True) if not columns and q.evidence)
     missing = tuple(dict.fromkeys(question.column for question in absent))
@@ -86,7 +91,6 @@ def match_cases(
         notes.append(f"The model does not know the diagnosis in {plural(sum(new.values()), 'row')}: {quoted(new)}.")
     cases = PastCases(questionnaire, tuple(values), (*diagnoses, *new), labels, table.rows)
     if target or patient or site:
-        target, patient, site = (name and table.column(name).name for name in (target, patient, site))
         groups = replace(plan or Plan(None, ()), target=target, entries=(), patient=patient, site=site)
         cases = with_groups(cases, table, replace(groups, subgroups=tuple(filter(table.find, groups.subgroups))))
     return Match(cases, missing, tuple(column.name for column in unused), identifiers, new, tuple(notes))
@@ -94,6 +98,7 @@ def match_cases(
 
 def find_target(table: Table, model: Model | PastCases) -> str | None:
     """The column, other than the model's questions, that most often holds one of its diagnoses."""
+    table = conformed(table, model.questionnaire)
     known = set(map(diagnosis_key, _diagnoses_of(model)))
     codes = {spelling_key(answer.code) for answer in _codes_of(model)}
     asked = {column for question in model.questionnaire for column in columns_of(table, question)}
