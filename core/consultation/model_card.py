@@ -3,13 +3,19 @@
 from dataclasses import dataclass
 
 from core.consultation.overview import model_title
-from core.facts import Diagnosis, stated_facts
+from core.facts import HOLDS_PATIENT_DATA, Adaptation, Diagnosis, stated_facts
 from core.model import Model
 from core.support.phrases import plural, share
 from core.validation.cautions import warning_texts
 from core.validation.sentences import headline, key_figures
 
 Rows = tuple[tuple[str, str], ...]
+
+_OLD_FORMAT = (
+    "An earlier NextDx trained this model, and patients' records may be read back from its file. Retrain it before "
+    "it is shared."
+)
+_BEFORE_ADAPTING = "These figures are from before the model was adapted to local cases."
 
 
 @dataclass(frozen=True)
@@ -36,14 +42,32 @@ def _facts(model: Model) -> Rows:
     elif training.unlabelled:
         fate = "used too" if training.unlabelled_used else "set aside"
         size += f" Rows without a diagnosis: {training.unlabelled:,}, {fate}."
-    return (*((label, text or "Not stated") for label, text in written.items()), ("Trained on", size))
+    if training.complete:
+        size += " The analyst says that every patient has one of its diagnoses."
+    return (
+        *([("Patient data", HOLDS_PATIENT_DATA)] if training.holds_patient_data else []),
+        *([("Before sharing", _OLD_FORMAT)] if training.first_format == 1 else []),
+        *((label, text or "Not stated") for label, text in written.items()),
+        ("Trained on", size),
+        *(("Adapted", _adaptation(done)) for done in training.adaptations),
+    )
+
+
+def _adaptation(done: Adaptation) -> str:
+    source = f" from {done.source}" if done.source else ""
+    return (
+        f"Recalibrated on {plural(done.cases, 'local case')}{source}. Cross-validated on those, it went from "
+        f"{share(done.accuracy_before)} to {share(done.accuracy_after)} right, and from a log loss of "
+        f"{done.log_loss_before:.3f} to {done.log_loss_after:.3f}."
+    )
 
 
 def _validation(model: Model) -> Rows:
     summary = model.validation
     if summary is None:
         return (("Result", "This model has not been validated, so how often it is right is unknown."),)
-    return ("Result", headline(summary)), *key_figures(summary), *(("Caution", text) for text in warning_texts(summary))
+    warnings = [_BEFORE_ADAPTING] * bool(model.training.adaptations) + list(warning_texts(summary))
+    return ("Result", headline(summary)), *key_figures(summary), *(("Caution", text) for text in warnings)
 
 
 def _diagnosis(model: Model, place: int, diagnosis: Diagnosis) -> tuple[str, str]:
