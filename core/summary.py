@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import pairwise
 
-from core.support.estimates import Amount, Count, Estimate, Share
+from core.support.estimates import Amount, Bounds, Count, Estimate, Share
 from core.track_record import NoveltyLimit, Stop
 
 
@@ -34,7 +34,10 @@ class Method:
 
 class Weakness(StrEnum):
     SAME_TABLE = "same-table"
+    NO_WHOLE_FORMS = "no-whole-forms"
     LIKE_GUESSING = "like-guessing"
+    SITE_BOUND = "site-bound"
+    ONE_QUESTION = "one-question"
     MISCALIBRATED = "miscalibrated"
     NEVER_RECOGNISED = "never-recognised"
     FEW_CASES = "few-cases"
@@ -42,6 +45,7 @@ class Weakness(StrEnum):
     LONE_DIAGNOSES = "lone-diagnoses"
     RARE_DIAGNOSES = "rare-diagnoses"
     LONE_ANSWERS = "lone-answers"
+    """Only in a format-1 summary: it tells of single patients."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +83,8 @@ class Scores:
     top3: Estimate
     log_loss: Amount
     brier: Amount
+    log_loss_interval: Bounds | None = None
+    brier_interval: Bounds | None = None
 
 
 @dataclass(frozen=True)
@@ -108,6 +114,34 @@ class DiagnosisScores:
     positive_predictive_value: Estimate | None
     negative_predictive_value: Estimate | None
     auc: Share | None
+    auc_interval: Bounds | None = None
+
+
+@dataclass(frozen=True)
+class CsmfAccuracy:
+    """How well the mean of the probabilities gives a population's share of each diagnosis."""
+
+    here: Share
+    other_mixes: Share
+    """The median over populations with random shares, where the training mix is no help."""
+
+
+@dataclass(frozen=True)
+class UnseenSite:
+    """With every answer, by models that had no case from the site."""
+
+    sites: Count
+    scores: Scores
+    csmf_accuracy: Share
+    """The mean over the sites."""
+
+
+@dataclass(frozen=True)
+class Carrier:
+    question: str
+    """Its id."""
+    share: Share
+    """Of all that the replayed interviews learned about the recorded diagnoses."""
 
 
 @dataclass(frozen=True)
@@ -130,7 +164,7 @@ class Summary:
     calibration: tuple[Calibration, ...]
     """After a few numbers of questions, and last with every answer."""
     diagnoses: tuple[DiagnosisScores, ...]
-    """The model's, in its order, then any that only the test table has."""
+    """The model's, in its order, then any that only the test table has, with the rare ones of those as one."""
     confusion: tuple[tuple[Count, Count, Count], ...]
     """(recorded, leading, times) for each cell above zero, with places in `diagnoses`."""
     stops: tuple[Stop, ...]
@@ -140,6 +174,10 @@ class Summary:
     novelty: tuple[NoveltyLimit, ...] = ()
     warnings: tuple[Caution, ...] = ()
     """Gravest first."""
+    csmf_accuracy: CsmfAccuracy | None = None
+    unseen_site: UnseenSite | None = None
+    carriers: tuple[Carrier, ...] = ()
+    """The questions that told most, in that order."""
 
     def __post_init__(self) -> None:
         if not (

@@ -11,7 +11,7 @@ import numpy as np
 from core.cases import PastCases
 from core.errors import InputError
 from core.summary import Holdout, Method
-from core.support.arrays import Ints
+from core.support.arrays import Flags, Ints
 from core.training.folds import by_diagnosis, stratified_folds, training_places, units
 
 Kind = Literal["folds", "leave-one-out", "leave-p-out", "subsampling", "site", "patient", "test-file"]
@@ -74,13 +74,20 @@ class Folds:
     """Each fold's places in the cases."""
 
 
+def scorable(cases: PastCases) -> Flags:
+    """Whole forms with a diagnosis. A recorded interview lacks most answers, so it is scored only for want of those."""
+    labelled: Flags = cases.labels >= 0
+    whole = labelled if cases.whole is None else labelled & cases.whole
+    return whole if whole.any() else labelled
+
+
 def make_folds(cases: PastCases, scheme: Scheme, seed: int = 0) -> Folds:
     """Quick, so it also serves to refuse a scheme before any training."""
     if scheme.kind == "test-file":
         raise InputError("Validation on a separate test file needs that file. Choose one, or use another scheme.")
     if scheme.kind == "patient" and cases.patients is None:
         raise InputError("Validation by patient needs a patient column. Name one, or use another scheme.")
-    labelled = np.flatnonzero(cases.labels >= 0)
+    labelled = np.flatnonzero(scorable(cases))
     _, firsts, unit_of = np.unique(units(cases)[labelled], return_index=True, return_inverse=True)
     if len(firsts) < 2:
         raise InputError("Validation needs at least two patients with a diagnosis. Add more cases.")
@@ -118,15 +125,20 @@ def _every_choice(count: int, size: int, noun: str) -> list[Ints]:
     return [np.array(choice) for choice in combinations(range(count), size)]
 
 
+def site_folds(cases: PastCases, labelled: Ints, most: int) -> list[Ints]:
+    """Each site alone, or dealt into `most` folds. Empty unless there are two sites."""
+    if cases.sites is None:
+        return []
+    sites, sizes = np.unique(cases.sites[labelled], return_counts=True)
+    count, by_size = min(len(sites), most), sites[np.argsort(-sizes, kind="stable")]
+    return [np.flatnonzero(np.isin(cases.sites, by_size[fold::count])) for fold in range(count) if count > 1]
+
+
 def _by_site(cases: PastCases, labelled: Ints) -> Folds:
     if cases.sites is None:
         raise InputError("Validation by site needs a site column. Name one, or use another scheme.")
-    sites, sizes = np.unique(cases.sites[labelled], return_counts=True)
-    if len(sites) < 2:
+    if not (held_out := site_folds(cases, labelled, _MOST_SITE_FOLDS)):
         raise InputError("Every case comes from one site, so no site can be held out. Use another scheme.")
-    count = min(len(sites), _MOST_SITE_FOLDS)
-    by_size = sites[np.argsort(-sizes, kind="stable")]
-    held_out = [np.flatnonzero(np.isin(cases.sites, by_size[fold::count])) for fold in range(count)]
     if any(cases.labels[training_places(cases, fold)].max(initial=-1) < 0 for fold in held_out):
         raise InputError("Every patient was seen at one of the sites, so it cannot be held out. Validate by patient.")
-    return Folds(Method(Holdout.SITES, count, len(sites)), held_out)
+    return Folds(Method(Holdout.SITES, len(held_out), len(np.unique(cases.sites[labelled]))), held_out)

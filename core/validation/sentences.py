@@ -1,7 +1,7 @@
 """A validation's figures in plain words, the same on every screen, report and command."""
 
 from core.summary import Calibration, Holdout, Method, Summary
-from core.support.estimates import Estimate
+from core.support.estimates import Bounds, Estimate
 from core.support.phrases import listing, plural, share
 from core.track_record import Stop
 from core.training.subtypes import Subtype
@@ -15,19 +15,24 @@ _MANY_UNFINISHED = 0.05
 
 def headline(summary: Summary) -> str:
     """For example: Right 9 times in 10 after 6 questions on average; a fixed form needs 15."""
-    stop = summary.stop
     if not summary.beats_guessing:
-        guessing = _times(summary.guessing.accuracy.value)
-        return f"{against_guessing(summary).capitalize()}, which is right {guessing}."
-    lead = f"Right {_times(stop.accuracy.value)} after {plural(round(stop.questions), 'question')} on average"
+        guessing = times_right(summary.guessing.accuracy.value)
+        return f"{against_guessing(summary).capitalize()}, which is right {guessing}.{_at_an_unseen_site(summary)}"
+    stop, needed = summary.stop, str(fixed_form_needs(summary) or "")
+    lead = f"Right {times_right(stop.accuracy.value)} after {plural(round(stop.questions), 'question')} on average"
     if stop.unfinished and stop.unfinished.share >= _MANY_UNFINISHED:
         lead += f", asking {summary.interview.steps} at most"
-    needed = fixed_form_needs(summary)
-    if needed is not None:
-        return f"{lead}; a fixed form needs {needed}."
-    if summary.fixed_order.steps == summary.questions:
-        return f"{lead}; a fixed form needs all {summary.questions}."
-    return f"{lead}; a fixed form needs more than {summary.fixed_order.steps}."
+    tried = summary.fixed_order.steps
+    needed = needed or f"{'all' if tried == summary.questions else 'more than'} {tried}"
+    return f"{lead}; a fixed form needs {needed}.{_at_an_unseen_site(summary)}"
+
+
+def _at_an_unseen_site(summary: Summary) -> str:
+    if summary.method.holdout is Holdout.SITES:
+        return " That is at an unseen site."
+    if unseen := summary.unseen_site:
+        return f" At an unseen site: right {times_right(unseen.scores.accuracy.value)}, with every answer."
+    return ""
 
 
 def method_text(method: Method) -> str:
@@ -93,32 +98,52 @@ def interval(found: Estimate | None, digits: int = 1) -> str:
     return f"{value}% ({low}–{high})"
 
 
+def bounded(value: float | None, bounds: Bounds | None, digits: int) -> str:
+    """Such as "0.31 (0.27–0.36)"."""
+    if value is None:
+        return "–"
+    return f"{value:.{digits}f}" + (f" ({bounds[0]:.{digits}f}–{bounds[1]:.{digits}f})" if bounds else "")
+
+
 def key_figures(summary: Summary) -> list[tuple[str, str]]:
-    scores, guessing = summary.scores, summary.guessing
+    scores, guessing, unseen, csmf = summary.scores, summary.guessing, summary.unseen_site, summary.csmf_accuracy
     sample = f", of which {summary.replayed:,} were replayed as interviews" if summary.replayed < summary.cases else ""
-    figures = [
-        ("Tested by", f"{method_text(summary.method).capitalize()}: {plural(summary.cases, 'case')}{sample}"),
-        ("Stopping", stop_sentence(summary)),
-        ("Right at the stop", interval(summary.stop.accuracy)),
-        ("Right with every answer", interval(scores.accuracy)),
-        ("Among the leading three", interval(scores.top3)),
-        ("Guessing the commonest", interval(guessing.accuracy)),
-        ("Log loss", f"{scores.log_loss:.3f} (guessing: {guessing.log_loss:.3f})"),
-        ("Brier score", f"{scores.brier:.3f} (guessing: {guessing.brier:.3f})"),
-        ("Calibration error", f"{100 * summary.calibration_error:.1f} points"),
-    ]
-    return [figure for figure in figures if len(summary.diagnoses) > 3 or figure[0] != "Among the leading three"]
+    figures = {
+        "Tested by": f"{method_text(summary.method).capitalize()}: {plural(summary.cases, 'case')}{sample}",
+        "Stopping": stop_sentence(summary),
+        "Right at the stop": interval(summary.stop.accuracy),
+        "Right with every answer": interval(scores.accuracy),
+        "Right at an unseen site": f"{interval(unseen.scores.accuracy)}, over {unseen.sites:,} sites" if unseen else "",
+        "Among the leading three": interval(scores.top3) if len(summary.diagnoses) > 3 else "",
+        "Guessing the commonest": interval(guessing.accuracy),
+        "Log loss": f"{bounded(scores.log_loss, scores.log_loss_interval, 3)}; guessing: {guessing.log_loss:.3f}",
+        "Brier score": f"{bounded(scores.brier, scores.brier_interval, 3)}; guessing: {guessing.brier:.3f}",
+        "Calibration error": f"{100 * summary.calibration_error:.1f} points",
+    }
+    if csmf:
+        elsewhere = f"; {unseen.csmf_accuracy:.2f} at an unseen site" if unseen else ""
+        figures["CSMF accuracy"] = (
+            f"{csmf.here:.2f} on these cases; {csmf.other_mixes:.2f} with other mixes of diagnoses{elsewhere}"
+        )
+    return [(label, text) for label, text in figures.items() if text]
 
 
 def changes(before: Summary, after: Summary) -> list[str]:
-    """How a retrained model's validation differs from the last one's."""
+    """How a retrained model's validation differs from the last one's. Only the same test can show a gain or a loss."""
     old, new = before.scores.accuracy, after.scores.accuracy
-    chance = "within chance" if old.low <= new.high and new.low <= old.high else "more than chance would explain"
+    accuracy = f"With every answer it is right in {share(new.value)}, against {share(old.value)} before"
     sentences = [
         f"Validated on {plural(after.cases, 'case')}, against {before.cases:,} before.",
-        f"With every answer it is right in {share(new.value)}, against {share(old.value)} before: {chance}.",
         f"An interview takes {after.stop.questions:.1f} questions on average, against {before.stop.questions:.1f}.",
     ]
+    remedy = "To tell which model is better, compare the two on one table that neither was trained on."
+    if before.method != after.method:
+        schemes = f"It is now validated by {method_text(after.method)}, and was by {method_text(before.method)}."
+        return [*sentences, f"{accuracy}. {schemes} That alone can move the figures. {remedy}"]
+    if {(d.name, d.cases) for d in before.diagnoses} != {(d.name, d.cases) for d in after.diagnoses}:
+        return [*sentences, f"{accuracy}. The cases are not the same, which alone can move the figures. {remedy}"]
+    chance = "within chance" if old.low <= new.high and new.low <= old.high else "more than chance would explain"
+    sentences.append(f"{accuracy}: {chance}.")
     earlier = {diagnosis.name: diagnosis.sensitivity for diagnosis in before.diagnoses}
     worse = [
         diagnosis.name
@@ -169,7 +194,7 @@ def describe_subtype(subtype: Subtype) -> str:
     return "; ".join(answers) or "No answer stands out."
 
 
-def _times(accuracy: float) -> str:
+def times_right(accuracy: float) -> str:
     """Tenths where they are within a point of the truth, and never "10 times in 10" unless that is so."""
     tenths = round(10 * accuracy)
     if 0 < tenths < 10 and abs(accuracy - tenths / 10) <= TOLERANCE:

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.conditions import Comparison
+from core.conditions import only_if
 from core.errors import InputError
 from core.facts import TrainingRecord
 from core.interview.stopping import Verdict, verdict_on
@@ -13,6 +13,7 @@ from core.training.fit import fit
 from core.training.settings import TrainingSettings
 from core.validation import run
 from core.validation.cautions import warning_texts
+from core.validation.detail.groups import by_site
 from core.validation.run import evaluate, validate
 from core.validation.schemes import Scheme
 from core.validation.sentences import headline
@@ -31,7 +32,7 @@ def answers_of(cases, row):
 
 
 def test_the_figures_are_those_of_interviews_held_one_by_one():
-    follow_up = choice("where", "arm", "leg", "back", condition=((Comparison("q0", "=", "1"),),))
+    follow_up = choice("where", "arm", "leg", "back", condition=only_if("q0", "=", "1"))
     model = random_model([*numbered_questions([2, 3, 4, 2, 3]), follow_up, choice("sex", ask_first=True)])
     model = replace(model, diagnoses=(*model.diagnoses[:2], replace(model.diagnoses[2], miss_cost=3)))
     cases = sample_cases(model, 60, gaps=0.15)
@@ -90,16 +91,15 @@ def test_naming_the_patient_column_stops_repeated_rows_from_flattering_the_model
     assert honest.scores.accuracy.high - honest.scores.accuracy.low > 0.25  # 40 patients, not 240
 
 
-def test_a_diagnosis_or_an_answer_that_occurs_once_is_named():
+def test_a_diagnosis_that_occurs_once_is_named():
     labels = [0] * 20 + [1] * 20 + [2] * 3 + [3]
     values = [[min(label, 1)] for label in labels[:-1]] + [[2]]
     cases = cases_from([choice("rash", "none", "mild", "purpuric")], values, labels, ("Cold", "Flu", "Mumps", "Kuru"))
     summary = validate(cases).summary
-    few, once, rare, answer = warning_texts(summary)[-4:]
+    few, once, rare = warning_texts(summary)[-3:]
     assert "too few cases" in few
     assert once.endswith(": Kuru.")
     assert rare.endswith(": Mumps (3).")
-    assert answer.endswith(": rash.")
     assert summary.diagnoses[3].sensitivity.value == 0
 
 
@@ -117,7 +117,7 @@ def test_each_scheme_scores_every_labelled_case(kind):
     groups = {"patients": np.arange(9), "sites": np.arange(9) // 4}
     found = validate(cases_from([choice("fever")], labels.clip(0)[:, None], labels, **groups), QUICK, Scheme(kind))
     assert (found.summary.cases, found.summary.scores.accuracy.value) == (8, 1)
-    assert [(site.first_row, site.cases) for site in found.sites] == [(2, 4), (6, 4)]
+    assert [site.cases for site in by_site(found.scored)] == [4, 4]
 
 
 def test_leaving_one_out_does_not_handicap_guessing():

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from core.summary import Curve
+from core.summary import Curve, Holdout, Method
 from core.track_record import Stop
 from core.validation.confusion import condensed_confusion
 from core.validation.measures import estimate
@@ -42,8 +42,14 @@ def test_the_default_threshold_is_the_lowest_that_loses_no_accuracy():
 
 def test_a_change_is_called_real_only_beyond_chance():
     better = replace(SUMMARY, scores=replace(SUMMARY.scores, accuracy=estimate(400, 400)))
-    assert "within chance" in changes(SUMMARY, SUMMARY)[1]
-    assert "more than chance" in changes(SUMMARY, better)[1]
+    assert "within chance" in changes(SUMMARY, SUMMARY)[-1]
+    assert "more than chance" in changes(SUMMARY, better)[-1]
+    for otherwise, cause in (
+        (replace(better, method=Method(Holdout.FOLDS, 5)), "now validated by stratified 5-fold"),
+        (replace(better, diagnoses=(replace(better.diagnoses[0], cases=1), *better.diagnoses[1:])), "not the same"),
+    ):
+        text = " ".join(changes(SUMMARY, otherwise))
+        assert cause in text and "chance" not in text
 
 
 def test_a_condensed_confusion_matrix_keeps_the_confused_and_loses_no_case():

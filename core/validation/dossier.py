@@ -1,0 +1,41 @@
+"""All that is known of how one model does, and where that knowledge came from."""
+
+from dataclasses import dataclass, field
+
+from core.model import Model
+from core.tables.concerns import Concern
+from core.tables.plan.choices import Plan
+from core.tables.table import Table
+from core.validation.detail.comparison import Comparison
+from core.validation.detail.use import Use
+from core.validation.result import Validation
+
+
+@dataclass(frozen=True)
+class Origin:
+    tested: str = ""
+    """The name of the file that was scored."""
+    trained: str = ""
+    """Empty when a finished model is checked."""
+    rows: int = 0
+    """In the file that was scored, before any was set aside."""
+    left_out: tuple[tuple[str, Concern | None], ...] = ()
+    """Columns and options that training did not use. One without a concern was switched off."""
+    unused: tuple[str, ...] = ()
+    """Columns that a finished model has no question for."""
+
+
+@dataclass(frozen=True, eq=False)
+class Dossier:
+    model: Model
+    validation: Validation | None
+    """None for an export of saved cases, which holds no whole form to score."""
+    origin: Origin = field(default_factory=Origin)
+    use: Use | None = None
+    comparison: Comparison | None = None
+
+
+def origin_of(table: Table, plan: Plan, tested: Table) -> Origin:
+    """Of a training. `tested` is the table itself, unless there is a separate test table."""
+    left_out = tuple((entry.question.id, entry.reason) for entry in plan.entries if not entry.use)
+    return Origin(tested.path.name, table.path.name, len(tested), left_out)

@@ -1,0 +1,84 @@
+"""Which exhibits are shown where, and in what order. Each is worked out only if it is shown."""
+
+from collections.abc import Callable, Iterator
+from enum import Flag, auto
+
+from core.progress import SILENT, Progress
+from core.validation import cautions, sentences
+from core.validation.dossier import Dossier
+from core.validation.exhibits import account, accuracy, advice, in_use, probabilities, questions, versus
+from core.validation.exhibits.exhibit import Exhibit
+
+
+class Medium(Flag):
+    TERMINAL = auto()
+    WINDOW = auto()
+    """Beside the tabs that draw a summary's charts."""
+    REPORT = auto()
+
+
+_EVERYWHERE, _ON_REQUEST = ~Medium(0), Medium.WINDOW | Medium.REPORT
+_Topic = tuple[Medium, Callable[[], Exhibit | None]]
+
+
+def headline(dossier: Dossier) -> str:
+    if dossier.comparison:
+        return versus.headline(dossier.comparison)
+    if dossier.use:
+        return in_use.headline(dossier.use)
+    assert dossier.validation
+    return sentences.headline(dossier.validation.summary)
+
+
+def warning_texts(dossier: Dossier) -> tuple[str, ...]:
+    return (
+        *(versus.warning_texts(dossier.comparison) if dossier.comparison else ()),
+        *(in_use.warning_texts(dossier.use) if dossier.use else ()),
+        *(cautions.warning_texts(dossier.validation.summary) if dossier.validation else ()),
+    )
+
+
+def exhibits(dossier: Dossier, medium: Medium, progress: Progress = SILENT) -> list[Exhibit]:
+    wanted, found = [make for media, make in _topics(dossier) if medium in media], []
+    for done, make in enumerate(wanted):
+        progress.report(done / len(wanted))
+        if exhibit := make():
+            found.append(exhibit)
+    return found
+
+
+def _topics(dossier: Dossier) -> Iterator[_Topic]:
+    model, origin = dossier.model, dossier.origin
+    if comparison := dossier.comparison:
+        yield _EVERYWHERE, lambda: versus.table(comparison)
+    if use := dossier.use:
+        yield _EVERYWHERE, lambda: in_use.figures(use)
+        yield _EVERYWHERE, lambda: in_use.advice(use)
+        yield _EVERYWHERE, lambda: in_use.calibration(use)
+        yield _EVERYWHERE, lambda: in_use.unlisted(use)
+    if not (validation := dossier.validation):
+        yield Medium.REPORT, lambda: account.purpose(model)
+        return
+    summary = validation.summary
+    yield _EVERYWHERE, lambda: accuracy.key_figures(summary)
+    yield Medium.REPORT, lambda: accuracy.against_questions(summary)
+    yield _EVERYWHERE, lambda: questions.carriers(model, summary)
+    yield _EVERYWHERE, lambda: accuracy.sites(validation)
+    yield _EVERYWHERE, lambda: accuracy.subgroups(validation)
+    yield Medium.REPORT, lambda: account.purpose(model)
+    yield Medium.REPORT, lambda: account.data(model, validation, origin)
+    yield Medium.REPORT, lambda: account.left_out(origin)
+    yield Medium.REPORT, lambda: account.method(model, validation)
+    yield Medium.REPORT, lambda: accuracy.against_baselines(summary)
+    yield Medium.REPORT, lambda: advice.stopping(summary)
+    yield _EVERYWHERE, lambda: accuracy.by_diagnosis(summary)
+    yield _ON_REQUEST, lambda: probabilities.roc_curves(model, validation)
+    yield Medium.REPORT, lambda: probabilities.of_the_leader(summary)
+    yield _ON_REQUEST, lambda: probabilities.calibration_by_diagnosis(model, validation)
+    yield _ON_REQUEST, lambda: probabilities.decision_curves(model, validation)
+    yield Medium.REPORT, lambda: accuracy.confusion(summary)
+    yield Medium.REPORT, lambda: accuracy.mistakes(validation, 25)
+    yield Medium.TERMINAL, lambda: accuracy.mistakes(validation, 5)
+    yield _ON_REQUEST, lambda: questions.short_form(model, summary)
+    yield _ON_REQUEST, lambda: account.characteristics(model, validation)
+    yield Medium.REPORT, lambda: account.lone_answers(model, validation)

@@ -1,0 +1,40 @@
+"""Which questions matter."""
+
+import numpy as np
+
+from core.model import Model
+from core.summary import Summary
+from core.support.phrases import listing, plural, share, shorten
+from core.validation.baselines import best_fixed_order
+from core.validation.exhibits.exhibit import Exhibit
+from core.validation.sentences import fixed_form_needs, interval
+
+
+def carriers(model: Model, summary: Summary) -> Exhibit | None:
+    return Exhibit(
+        "Questions that carry the model",
+        "Check that each can be answered before the diagnosis is known. One that cannot flatters every figure.",
+        ("Question", "Column", "Share"),
+        [(model.questionnaire[one.question].wording, one.question, share(one.share)) for one in summary.carriers],
+        "A question's share is of all that the held-out interviews learned about the recorded diagnoses.",
+    ) if summary.carriers else None
+
+
+def short_form(model: Model, summary: Summary) -> Exhibit | None:
+    if not summary.beats_guessing:
+        return None
+    needed, accuracy = fixed_form_needs(summary), summary.fixed_order.accuracy
+    length = needed or summary.fixed_order.steps
+    order = best_fixed_order(model, length, np.random.default_rng(model.training.seed))[:length]
+    reach = "about as often as" if needed else "less often than"
+    return Exhibit(
+        "The best short fixed form",
+        f"For work on paper: {plural(length, 'question')} for everybody, right {reach} the interview.",
+        ("No.", "Question", "Answers", "Right so far"),
+        [
+            (str(number), question.wording, listing(question.labels, 12), interval(accuracy[number]))
+            for number, question in enumerate((model.questions[place] for place in order), 1)
+        ],
+        "The order is the finished model's. Each held-out case was asked in the order chosen by the model that had not "
+        "seen it. For the probabilities, type the forms into a table and predict for it.",
+    )

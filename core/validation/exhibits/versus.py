@@ -1,0 +1,53 @@
+"""One model against another."""
+
+from core.support.phrases import plural, shorten
+from core.validation.detail.comparison import Comparison, Difference
+from core.validation.exhibits.exhibit import Exhibit
+
+
+def headline(comparison: Comparison) -> str:
+    found, (first, second) = comparison.accuracy, (shorten(name, 40) for name in comparison.names)
+    cases = f"on the same {plural(comparison.cases, 'case')}"
+    if not found.clear:
+        return f"Neither model is clearly right more often {cases}: they differ by {_gap(found, 100, 1)} points."
+    better, worse = (first, second) if found.low > 0 else (second, first)
+    return f"{better} is right more often than {worse}, by {100 * abs(found.first - found.second):.1f} points {cases}."
+
+
+def warning_texts(comparison: Comparison) -> list[str]:
+    return [
+        f"{name} was trained on just as many cases of each diagnosis as this table has. If they are the same cases, "
+        "the comparison favours it."
+        for name in comparison.maybe_trained_here
+    ]
+
+
+def table(comparison: Comparison) -> Exhibit:
+    names = [shorten(name, 30) for name in comparison.names]
+
+    def row(label: str, found: Difference, is_share: bool, digits: int) -> tuple[str, ...]:
+        """More of a share is better, and less of anything else."""
+        scale, unit = (100, "%") if is_share else (1, "")
+        both = (f"{scale * value:.{digits}f}{unit}" for value in (found.first, found.second))
+        better = ("The first" if (found.low > 0) == is_share else "The second") if found.clear else "Neither"
+        return label, *both, _gap(found, scale, digits), better
+
+    measures = (
+        ("Right with every answer", comparison.accuracy, True, 1),
+        ("Log loss", comparison.log_loss, False, 3),
+        ("Brier score", comparison.brier, False, 3),
+        ("Right at the stop", comparison.accuracy_at_stop, True, 1),
+        ("Questions to the stop", comparison.questions, False, 1),
+    )
+    return Exhibit(
+        "The two models compared",
+        "The comparison is fair only if neither was trained on these cases.",
+        ("Measure", *names, "Difference", "Clearly better"),
+        [row(label, found, is_share, digits) for label, found, is_share, digits in measures if found],
+        "The difference is the first model's figure less the second's, with its paired 95% interval.",
+    )
+
+
+def _gap(found: Difference, scale: int, digits: int) -> str:
+    gap, low, high = (f"{scale * part:+z.{digits}f}" for part in (found.first - found.second, found.low, found.high))
+    return f"{gap} ({low} to {high})".replace("-", "−")
