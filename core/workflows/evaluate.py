@@ -1,43 +1,121 @@
-"""A finished model on a new table: what `nextdx evaluate` and the app's check share."""
+"""Finished models on a new table: what `nextdx evaluate`, `nextdx compare` and the app's check share."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from core.cases import PastCases
 from core.errors import TableError
+from core.facts import title_of
 from core.model import Model
 from core.progress import SILENT, Progress
+from core.summary import Weakness
+from core.support import case_columns
 from core.tables.apply.matching import find_target, match_cases
+from core.tables.plan.choices import Plan
+from core.tables.plan.patients import interviews_in
 from core.tables.table import Table
+from core.validation.detail.comparison import Comparison, paired_means, paired_shares
+from core.validation.detail.use import use_of
+from core.validation.dossier import Dossier, Origin
 from core.validation.result import Validation
 from core.validation.run import evaluate, refuse_groups
 
 
+@dataclass(frozen=True)
+class Roles:
+    """The columns that are no answers. Without a `target`, the one that holds the model's diagnoses is used."""
+
+    target: str | None = None
+    patient: str | None = None
+    site: str | None = None
+    subgroups: Sequence[str] = ()
+
+
+NO_ROLES = Roles()
+
+
 @dataclass(frozen=True, eq=False)
 class Checked:
-    validation: Validation
+    dossier: Dossier
     notes: tuple[str, ...]
     """Columns that are missing or unused, and cells that were taken as unknown."""
 
 
-def check_model(
-    model: Model,
+def check_model(model: Model, table: Table, roles: Roles = NO_ROLES, progress: Progress = SILENT) -> Checked:
+    """An export of saved cases shows how the model did in use. Only whole forms give a validation."""
+    return _check(model, table, roles, progress)[0]
+
+
+def compare_models(
+    models: tuple[Model, Model],
+    files: tuple[str, str],
     table: Table,
-    target: str | None = None,
-    patient: str | None = None,
-    site: str | None = None,
+    roles: Roles = NO_ROLES,
     progress: Progress = SILENT,
 ) -> Checked:
-    """Without a `target`, the column that holds the model's diagnoses is used."""
-    refuse_groups(model)
-    column = target or target_of(table, model)
-    match = match_cases(table, model, column, patient, site, progress.part(0, 0.1))
-    guessed = () if target else (f'The diagnoses were taken from the column "{column}".',)
-    return Checked(evaluate(model, match.cases, progress.part(0.1, 1)), (*guessed, *match.notes))
+    """The first model's check, with the comparison. `files` name the models if their titles are alike."""
+    first, second = models
+    roles = replace(roles, target=roles.target or target_of(table, first))
+    checked, one = _check(first, table, roles, progress.part(0, 0.5))
+    # The seed picks the sample of a large table, which must be the same for both.
+    alike = replace(second, training=replace(second.training, seed=first.training.seed))
+    other_checked, other = _check(alike, table, roles, progress.part(0.5, 1))
+    if one is None or other is None:
+        raise TableError(f"No case in {table.path.name} has a diagnosis of both models. Record outcomes first.")
+    names = title_of(first.facts), title_of(second.facts)
+    names = names if names[0] != names[1] else files if files[0] != files[1] else ("The first", "The second")
+    comparison = _compare(names, one, other)
+    notes = (*checked.notes, *(f"{names[1]}: {note}" for note in other_checked.notes if note not in checked.notes))
+    return Checked(replace(checked.dossier, comparison=comparison), notes)
+
+
+def diagnosis_column(table: Table, model: Model | PastCases) -> str | None:
+    if interviews_in(table).any() and table.find(case_columns.DIAGNOSIS):
+        return case_columns.DIAGNOSIS
+    return find_target(table, model)
 
 
 def target_of(table: Table, model: Model | PastCases) -> str:
-    if target := find_target(table, model):
+    if target := diagnosis_column(table, model):
         return target
     raise TableError(
         f"No column of {table.path.name} holds the model's diagnoses. Add one, with the same names as in training."
+    )
+
+
+def _check(model: Model, table: Table, roles: Roles, progress: Progress) -> tuple[Checked, Validation | None]:
+    """Also the validation on whatever answers there are, whole forms or not."""
+    refuse_groups(model)
+    target = table.column(roles.target or target_of(table, model)).name
+    use, in_use_only = use_of(model, table, target), interviews_in(table).all()
+    origin = Origin(table.path.name, rows=len(table))
+    if use and in_use_only and use.outcomes == sum(count for _, count in use.unlisted):
+        return Checked(Dossier(model, None, origin, use), table.notes), None
+    split = Plan(None, (), subgroups=tuple(table.column(name).name for name in roles.subgroups))
+    match = match_cases(table, model, target, roles.patient, roles.site, progress.part(0, 0.1), split)
+    found = evaluate(model, match.cases, progress.part(0.1, 1))
+    notes = match.notes if roles.target else (f'The diagnoses were taken from the column "{target}".', *match.notes)
+    if use and found.profile.interviews == found.profile.labelled:
+        use = replace(use, right_now=found.summary.scores.accuracy)
+        return Checked(Dossier(model, None, origin, use), notes), found
+    return Checked(Dossier(model, found, replace(origin, unused=match.unused), use), notes), found
+
+
+def _compare(names: tuple[str, str], one: Validation, other: Validation) -> Comparison:
+    places, here, there = np.intersect1d(one.scored.places, other.scored.places, return_indices=True)
+    (rank, loss, brier), (other_rank, other_loss, other_brier) = (
+        one.scored.outcomes[here].T,
+        other.scored.outcomes[there].T,
+    )
+    independence = one.scored.independence
+    suspects = (any(c.weakness is Weakness.SAME_TABLE for c in each.summary.warnings) for each in (one, other))
+    return Comparison(
+        names,
+        len(places),
+        paired_shares(rank == 0, other_rank == 0, independence),
+        paired_means(loss, other_loss, independence),
+        paired_means(brier, other_brier, independence),
+        tuple(name for name, suspect in zip(names, suspects, strict=True) if suspect),
     )

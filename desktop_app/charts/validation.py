@@ -8,7 +8,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from core.summary import Summary
+from core.summary import CalibrationBin, Summary
 from core.support.estimates import Estimate
 from core.support.phrases import share, shorten
 from core.validation.confusion import condensed_confusion
@@ -17,7 +17,6 @@ from desktop_app.support.theme import Palette
 
 _NAME_LETTERS = 28
 _MOST_NAMED_COLUMNS = 4
-_FEW_IN_BIN = 5
 
 
 def draw_accuracy(figure: Figure, summary: Summary, palette: Palette) -> None:
@@ -47,17 +46,20 @@ def draw_calibration(figure: Figure, summary: Summary, palette: Palette) -> None
     *on_the_way, whole = summary.calibration
     shown = [*on_the_way[:2][-1:], whole]
     for axes, calibration in zip(figure.subplots(1, len(shown), sharey=True, squeeze=False)[0], shown, strict=True):
-        bins = [one for one in calibration.bins if one.cases >= _FEW_IN_BIN] or list(calibration.bins)
-        promised, cases = [one.shown for one in bins], np.array([one.cases for one in bins])
-        value, low, high = _columns([one.right for one in bins])
         axes.plot([0, 1], [0, 1], "--", color=palette.outline, linewidth=1)
-        axes.vlines(promised, low, high, color=palette.bar, linewidth=1.5)
-        axes.scatter(promised, value, 12 + 110 * cases / cases.sum(), color=palette.accent, zorder=3, clip_on=False)
+        draw_bins(axes, calibration.bins, palette, largest=110)
         axes.set(xlim=(0, 1.02), ylim=(0, 1.02), aspect="equal", xlabel="Probability shown for the leader")
         axes.set_title(f"{after_text(calibration)}: off by {100 * calibration.error:.1f} points")
         axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         _percent_grid(axes)
     figure.axes[0].set_ylabel("Leader right")
+
+
+def draw_bins(axes: Axes, bins: Sequence[CalibrationBin], palette: Palette, largest: float) -> None:
+    promised, cases = [one.shown for one in bins], np.array([one.cases for one in bins])
+    value, low, high = _columns([one.right for one in bins])
+    axes.vlines(promised, low, high, color=palette.bar, linewidth=1.5)
+    axes.scatter(promised, value, 12 + largest * cases / cases.sum(), color=palette.accent, zorder=3, clip_on=False)
 
 
 def draw_confusion(figure: Figure, summary: Summary, palette: Palette, most: int = 14) -> None:

@@ -1,57 +1,65 @@
-"""A validation on the console and on paper, for `train` and `evaluate`."""
+"""What is known of a model, on the console and on paper, for `train`, `evaluate` and `compare`."""
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any, cast
 
-from core.model import Model
-from core.support.phrases import percent, shorten
-from core.validation.cautions import warning_texts
-from core.validation.result import Validation
-from core.validation.sentences import describe_accuracy, describe_mistakes, headline, interval, key_figures, method_text
+from core.support.phrases import plural, shorten
+from core.validation.detail.groups import by_site, by_subgroup
+from core.validation.dossier import Dossier
+from core.validation.exhibits import contents
+from core.validation.exhibits.exhibit import Exhibit
+from core.validation.sentences import method_text
 from desktop_app.support.console import columns, show, show_json, tell
 
-_SHOWN_DIAGNOSES = 30
-_SHOWN_MISTAKES = 5
+_MOST_ROWS = 30
+_LONGEST_CELL = 40
 
 
-def show_validation(validation: Validation, as_json: bool) -> None:
-    summary = validation.summary
+def show_dossier(dossier: Dossier, as_json: bool) -> None:
     if as_json:
-        mistakes = [asdict(mistake) for mistake in validation.mistakes]
-        overall = {"headline": headline(summary), "calibration_error": summary.calibration_error}
-        fields, words = asdict(summary), {"method": method_text(summary.method), "warnings": warning_texts(summary)}
-        show_json({**overall, **fields, **words, "codes": {name: fields[name] for name in words}, "mistakes": mistakes})
+        show_json(_as_json(dossier))
         return
-    diagnoses = [
-        (
-            shorten(d.name, 32),
-            f"{d.cases:,}",
-            *(interval(found, 0) for found in (d.sensitivity, d.specificity, d.positive_predictive_value)),
-        )
-        for d in summary.diagnoses[:_SHOWN_DIAGNOSES]
-    ]
-    hidden = len(summary.diagnoses) - len(diagnoses)
-    show(
-        headline(summary),
-        *(f"Warning: {warning}" for warning in warning_texts(summary)),
-        "",
-        *columns(key_figures(summary)),
-        "",
-        describe_accuracy(summary),
-        "",
-        *columns([("Diagnosis", "Cases", "Sensitivity", "Specificity", "Predictive value"), *diagnoses]),
-        *([f"  The PDF report and --json have the other {hidden:,}."] if hidden else []),
-        "",
-        describe_mistakes(validation, _SHOWN_MISTAKES),
-        *(
-            f"  Row {mistake.row}: {mistake.recorded}, taken for {mistake.leading} ({percent(mistake.probability)})"
-            for mistake in validation.mistakes[:_SHOWN_MISTAKES]
-        ),
-    )
+    show(contents.headline(dossier), *(f"Warning: {warning}" for warning in contents.warning_texts(dossier)))
+    for exhibit in contents.exhibits(dossier, contents.Medium.TERMINAL):
+        show_exhibit(exhibit)
 
 
-def save_report(model: Model, validation: Validation, path: Path) -> None:
-    from desktop_app.reports.validation import write_validation_report
+def show_exhibit(exhibit: Exhibit) -> None:
+    rows, hidden = exhibit.rows[:_MOST_ROWS], len(exhibit.rows) - _MOST_ROWS
+    if exhibit.header and rows:
+        rows = [exhibit.header, *([shorten(cell, _LONGEST_CELL) for cell in row] for row in rows)]
+    rest = [f"  The PDF report and --json have {plural(hidden, 'more row')}."] if hidden > 0 else []
+    show("", exhibit.title, *([f"  {exhibit.text}"] if exhibit.text else []), *columns(rows), *rest)
 
-    write_validation_report(model, validation, path)
+
+def save_dossier(dossier: Dossier, path: Path) -> None:
+    from desktop_app.reports.validation import write_report
+
+    write_report(dossier, path)
     tell(f"Saved {path}")
+
+
+def _as_json(dossier: Dossier) -> dict[str, object]:
+    found: dict[str, object] = {"headline": contents.headline(dossier)}
+    if validation := dossier.validation:
+        summary = asdict(validation.summary)
+        found |= summary | {
+            "method": method_text(validation.summary.method),
+            "codes": {name: summary[name] for name in ("method", "warnings")},
+            "calibration_error": validation.summary.calibration_error,
+            "mistakes": list(map(asdict, validation.mistakes)),
+            "sites": list(map(asdict, by_site(validation.scored))),
+            "sites_when_unseen": list(map(asdict, by_site(validation.at_unseen_sites))),
+            "subgroups": {name: list(map(asdict, groups)) for name, groups in by_subgroup(validation.scored).items()},
+        }
+    others = {"use": dossier.use, "comparison": dossier.comparison}
+    return found | {"warnings": contents.warning_texts(dossier)} | {k: asdict(v) for k, v in others.items() if v}
+
+
+def save_report(model: Any, validation: Any, path: Path) -> None:
+    save_dossier(Dossier(model, validation), path)
+
+
+def show_validation(validation: Any, as_json: bool) -> None:
+    show_dossier(Dossier(cast(Any, None), validation), as_json)

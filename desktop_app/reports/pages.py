@@ -21,7 +21,9 @@ from PySide6.QtGui import (
     QPainter,
     QPalette,
     QPdfWriter,
+    QTextCursor,
     QTextDocument,
+    QTextFormat,
 )
 from PySide6.QtWidgets import QApplication
 
@@ -34,6 +36,7 @@ WIDTH, HEIGHT = 680, 990
 """The room for content on a page."""
 
 _FOOTER = 28
+_ROOM_FOR_ROWS = 50
 _MARGIN_MM = 14
 _FAMILIES = ["Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "DejaVu Sans"]
 
@@ -89,8 +92,27 @@ def lay_out(body: str, pictures: Mapping[str, bytes] | None = None, zoom: float 
     return document
 
 
-def write_pdf(path: Path, body: str, title: str, pictures: Mapping[str, bytes] | None = None) -> None:
-    save_document(lay_out(body, pictures), path, title, footer=title)
+def write_pdf(
+    path: Path, body: str, title: str, pictures: Mapping[str, bytes] | None = None, private: bool = False
+) -> None:
+    document = lay_out(body, pictures)
+    _keep_headings_with_their_matter(document)
+    save_document(document, path, title, title, private)
+
+
+def _keep_headings_with_their_matter(document: QTextDocument) -> None:
+    """Qt would leave a heading at the foot of a page, and its chart on the next."""
+    area, block = document.documentLayout().blockBoundingRect, document.begin()
+    while block.isValid():
+        if block.blockFormat().headingLevel():
+            following = (block, block.next(), block.next().next())
+            foot = max(area(each).bottom() for each in following) + _ROOM_FOR_ROWS
+            if foot // HEIGHT > area(block).top() // HEIGHT:
+                style = block.blockFormat()
+                style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+                QTextCursor(block).setBlockFormat(style)
+                document.setPageSize(document.pageSize())  # lays all out anew, where an edit would leave gaps
+        block = block.next()
 
 
 def save_document(document: QTextDocument, path: Path, title: str, footer: str, private: bool = False) -> None:

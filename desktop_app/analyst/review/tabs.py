@@ -1,35 +1,51 @@
 """One result of a validation on each tab."""
 
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 
 from matplotlib.figure import Figure
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import QSlider, QStackedWidget, QVBoxLayout, QWidget
 
 from core.summary import Summary
-from core.support.phrases import percent
+from core.support.phrases import percent, share
 from core.tables.table import Table
 from core.validation import sentences
 from core.validation.confusion import commonest_mix_ups
-from core.validation.result import Mistake, Validation
-from desktop_app.analyst.parts.fields import form
+from core.validation.dossier import Dossier
+from core.validation.result import Mistake
 from desktop_app.analyst.parts.grid import Grid
 from desktop_app.charts import validation as charts
 from desktop_app.charts.base import Chart
 from desktop_app.support.theme import Palette
 from desktop_app.widgets.controls import button, column, row, scrolling
 from desktop_app.widgets.rows import Cell, Heading, Rows
-from desktop_app.widgets.text import Text
+from desktop_app.widgets.text import Line, Text
 
 Draw = Callable[[Figure, Summary, Palette], object]
 Describe = Callable[[Summary], str]
 
 _SETTLE_MILLISECONDS = 120
+_CARRIERS = 3
 
 
 class Tab(QWidget):
-    def show_validation(self, validation: Validation, table: Table) -> None:
+    def show_dossier(self, dossier: Dossier, table: Table) -> None:
         raise NotImplementedError
+
+
+class ChartOrTable(QStackedWidget):
+    """Place its `switch` as well."""
+
+    def __init__(self, chart: QWidget, table: QWidget | None = None) -> None:
+        super().__init__()
+        self.switch = button("Show as a table", self._switch)
+        for widget in filter(None, (chart, table)):
+            self.addWidget(widget)
+
+    def _switch(self) -> None:
+        self.setCurrentIndex(1 - self.currentIndex())
+        self.switch.setText("Show as a chart" if self.currentIndex() else "Show as a table")
 
 
 class ChartTab(Tab):
@@ -39,8 +55,7 @@ class ChartTab(Tab):
         super().__init__()
         self._draw, self._describe = draw, describe
         self.chart, self.description = Chart(title), Text()
-        self.main = QStackedWidget()
-        self.main.addWidget(self.chart)
+        self.main = ChartOrTable(self.chart)
         side = QWidget()
         self.side = column(side, spacing=8, top=4)
         self.side.setContentsMargins(0, 4, 6, 0)
@@ -53,8 +68,9 @@ class ChartTab(Tab):
         layout.addWidget(scrolling(side), 5)
         self.setLayout(layout)
 
-    def show_validation(self, validation: Validation, table: Table) -> None:
-        self.show_summary(validation.summary)
+    def show_dossier(self, dossier: Dossier, table: Table) -> None:
+        if dossier.validation:
+            self.show_summary(dossier.validation.summary)
 
     def show_summary(self, summary: Summary) -> None:
         self.description.setText(self._describe(summary))
@@ -64,9 +80,8 @@ class ChartTab(Tab):
 class AccuracyTab(ChartTab):
     def __init__(self) -> None:
         reading = (
-            "Each held-out case was interviewed, with its answers taken from the table. The broken lines are "
-            "simpler methods, tried on the same cases. Stopping on advice can beat the curve, since hard cases "
-            "get more questions."
+            "Each held-out case was interviewed from its own row. The broken lines are simpler methods. Stopping on "
+            "advice can beat the curve, since hard cases get more questions."
         )
         super().__init__("Accuracy against questions", charts.draw_accuracy, sentences.describe_accuracy, reading)
         self._figures = [Text(role="large") for _ in range(3)]
@@ -78,6 +93,21 @@ class AccuracyTab(ChartTab):
             pair.addWidget(Text(name, "small"))
             pair.addWidget(figure)
             self.side.insertLayout(self.side.count() - 1, pair)
+        self._carried_by, self.carriers = Text("Carried most by", "small"), [Line() for _ in range(_CARRIERS)]
+        lines = QVBoxLayout()
+        lines.setContentsMargins(0, 6, 0, 0)
+        lines.setSpacing(2)
+        for widget in (self._carried_by, *self.carriers):
+            lines.addWidget(widget)
+        self.side.insertLayout(self.side.count() - 1, lines)
+
+    def show_dossier(self, dossier: Dossier, table: Table) -> None:
+        super().show_dossier(dossier, table)
+        carriers = dossier.validation.summary.carriers if dossier.validation else ()
+        questions = dossier.model.questionnaire
+        self._carried_by.setVisible(bool(carriers))
+        for line, carrier in zip_longest(self.carriers, carriers[:_CARRIERS]):
+            line.setText(f"{share(carrier.share)}: {questions[carrier.question].wording}" if carrier else "")
 
     def show_summary(self, summary: Summary) -> None:
         super().show_summary(summary)
@@ -143,17 +173,12 @@ class TabledTab(ChartTab):
         super().__init__(title, draw, describe, reading)
         self.grid, self._fill = grid, fill
         self.main.addWidget(grid)
-        self.switch = button("Show as a table", self._switch)
-        self.side.insertLayout(3, row(self.switch, None))
+        self.side.insertLayout(3, row(self.main.switch, None))
 
     def show_summary(self, summary: Summary) -> None:
         self.chart.setMaximumHeight((7 + 4 * len(summary.diagnoses)) * self.fontMetrics().height())
         super().show_summary(summary)
         self._fill(self.grid, summary)
-
-    def _switch(self) -> None:
-        self.main.setCurrentIndex(1 - self.main.currentIndex())
-        self.switch.setText("Show as a chart" if self.main.currentIndex() else "Show as a table")
 
 
 def fill_mix_ups(grid: Grid, summary: Summary) -> None:
@@ -194,8 +219,9 @@ class MistakesTab(Tab):
         layout.addWidget(self.description)
         layout.addLayout(both, 1)
 
-    def show_validation(self, validation: Validation, table: Table) -> None:
-        self._table = table
+    def show_dossier(self, dossier: Dossier, table: Table) -> None:
+        validation, self._table = dossier.validation, table
+        assert validation
         self.description.setText(sentences.describe_mistakes(validation, len(validation.mistakes)))
         self.mistakes.fill(validation.mistakes)
         self.cells.setVisible(bool(validation.mistakes))
@@ -211,23 +237,3 @@ class MistakesTab(Tab):
             [cells] = table.cells(table.places_of([mistake.row]))
             filled = [(name, text) for name, text in zip(table.names, cells, strict=True) if text]
             self.cells.show_rows(("Column", f"Row {mistake.row}"), filled)
-
-
-class FiguresTab(Tab):
-    def __init__(self) -> None:
-        super().__init__()
-        self.figures: dict[str, str] = {}
-        self._area = scrolling(QWidget())
-        layout = column(self, top=14)
-        layout.addWidget(self._area, 1)
-        layout.addWidget(Text("All from cases that the model had not seen. Brackets hold 95% intervals.", "small"))
-
-    def show_validation(self, validation: Validation, table: Table) -> None:
-        self.figures, content = dict(sentences.key_figures(validation.summary)), QWidget()
-        lines = form()
-        for name, figure in self.figures.items():
-            lines.addRow(Text(name, "muted", wrap=False), Text(figure))
-        lines.setSpacing(14)
-        content.setLayout(lines)
-        self._area.setWidget(content)
-        content.setAutoFillBackground(False)

@@ -5,14 +5,14 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from core.tables.table import Table
 from core.validation import sentences
-from core.validation.cautions import warning_texts
-from core.validation.result import Validation
+from core.validation.dossier import Dossier
+from core.validation.exhibits import contents
 from desktop_app.analyst.parts.grid import Grid
 from desktop_app.analyst.parts.notes import Notes
+from desktop_app.analyst.review.figures import FiguresTab
 from desktop_app.analyst.review.tabs import (
     AccuracyTab,
     ChartTab,
-    FiguresTab,
     MistakesTab,
     StoppingTab,
     Tab,
@@ -31,10 +31,10 @@ class ValidationView(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._found: tuple[Validation, Table] | None = None
+        self._found: tuple[Dossier, Table] | None = None
         self._filled: set[QWidget] = set()
         self.headline, self.warnings = Text(role="title"), Notes("What to keep in mind", "warning")
-        self.stopping, self.mistakes = StoppingTab(), MistakesTab()
+        self.stopping, self.mistakes, self.figures = StoppingTab(), MistakesTab(), FiguresTab()
         self.own_tabs: dict[str, Tab] = {
             "Accuracy": AccuracyTab(),
             "Stopping": self.stopping,
@@ -63,7 +63,7 @@ class ValidationView(QWidget):
                 fill_diagnoses,
             ),
             "Confident mistakes": self.mistakes,
-            "Figures": FiguresTab(),
+            "Figures": self.figures,
         }
         self.tabs, card = QTabWidget(), Card()
         self.tabs.setAccessibleName("Results")
@@ -76,13 +76,14 @@ class ValidationView(QWidget):
         layout.addWidget(self.warnings)
         layout.addWidget(card, 1)
 
-    def show_validation(self, validation: Validation, table: Table, notes: tuple[str, ...] = ()) -> None:
-        """`notes` follow the validation's own warnings."""
-        if self._found != (validation, table):
-            self._found, self._filled = (validation, table), set()
-        self.headline.setText(sentences.headline(validation.summary))
-        self.warnings.show_notes((*warning_texts(validation.summary), *notes))
-        self._fill()
+    def show_dossier(self, dossier: Dossier, table: Table, notes: tuple[str, ...] = ()) -> None:
+        """`notes` follow the dossier's own warnings. What is said of use or of a comparison is among the figures."""
+        before, self._found = self._found, (dossier, table)
+        if before is None or _substance(*before) != _substance(dossier, table):
+            self._filled = set()
+        self.headline.setText(contents.headline(dossier))
+        self.warnings.show_notes((*contents.warning_texts(dossier), *notes))
+        self._fill(self.figures if dossier.use or dossier.comparison else None)
 
     def show_none(self, headline: str, reason: str) -> None:
         self._found = None
@@ -90,11 +91,17 @@ class ValidationView(QWidget):
         self.warnings.show_notes([reason])
         self._fill()
 
-    def _fill(self) -> None:
+    def _fill(self, wanted: Tab | None = None) -> None:
         with QSignalBlocker(self.tabs):
-            for place in range(len(self.own_tabs)):
-                self.tabs.setTabVisible(place, self._found is not None)
+            for place, own in enumerate(self.own_tabs.values()):
+                self.tabs.setTabVisible(place, bool(self._found and (self._found[0].validation or own is self.figures)))
+            if wanted:
+                self.tabs.setCurrentWidget(wanted)
         tab = self.tabs.currentWidget()
         if self._found and isinstance(tab, Tab) and tab not in self._filled:
             self._filled.add(tab)
-            tab.show_validation(*self._found)
+            tab.show_dossier(*self._found)
+
+
+def _substance(dossier: Dossier, table: Table) -> tuple[object, ...]:
+    return dossier.validation, dossier.use, dossier.comparison, dossier.model.questions, table

@@ -18,7 +18,7 @@ def test_the_results_are_those_of_the_model(start, tmp_path):
     assert list(curve.get_ydata()) == [point.value for point in summary.interview.accuracy]
     assert analyst.open_tab(results.tabs, "Calibration").chart.figure.axes
     confusion = analyst.open_tab(results.tabs, "Confusion")
-    analyst.click(confusion.switch)
+    analyst.click(confusion.main.switch)
     wrong = sum(int(row[2]) for row in table(confusion.grid))
     assert confusion.grid.isVisible() and wrong == round(240 * (1 - summary.scores.accuracy.value))
     measures = table(analyst.open_tab(results.tabs, "Diagnoses").grid)
@@ -26,7 +26,12 @@ def test_the_results_are_those_of_the_model(start, tmp_path):
     mistakes = analyst.open_tab(results.tabs, "Confident mistakes")
     analyst.click_cell(mistakes.mistakes, [row[:3] for row in table(mistakes.mistakes)].index(["11", "Measles", "Flu"]))
     assert table(mistakes.cells)[:2] == [["patient_id", "P000009"], ["temp", "40.4"]]
-    assert "Log loss" in analyst.open_tab(results.tabs, "Figures").figures
+    figures = analyst.open_tab(results.tabs, "Figures")
+    assert "Log loss" in dict(figures.page.exhibit.rows)
+    for place, topic in enumerate(figures.topics.items):
+        analyst.click_cell(figures.topics, place)
+        assert figures.page.isVisible() and figures.page.exhibit is topic
+    assert {"ROC curves", "Decision curves", "The best short fixed form"} < {t.title for t in figures.topics.items}
     analyst.open_tab(results.tabs, "Subtypes")
     assert {row[0] for row in table(page.subtypes.diagnoses)} == set(DIAGNOSES)
     assert any(row[1] for row in table(page.subtypes.answers))
