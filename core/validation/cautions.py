@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from core.cases import FEW_PATIENTS
 from core.summary import Caution, Holdout, Summary, Weakness
-from core.support.phrases import listing, plural, share, shorten
+from core.support.phrases import listing, plural, share
 from core.validation.profile import Profile, Tally
 
 _ENOUGH_CASES = 100

@@ -4,20 +4,22 @@ import numpy as np
 
 from core.model import Model
 from core.summary import Summary
-from core.support.phrases import listing, plural, share, shorten
+from core.support.phrases import listing, plural, share
 from core.validation.baselines import best_fixed_order
 from core.validation.exhibits.exhibit import Exhibit
 from core.validation.sentences import fixed_form_needs, interval
 
 
 def carriers(model: Model, summary: Summary) -> Exhibit | None:
+    if not summary.carriers:
+        return None
     return Exhibit(
         "Questions that carry the model",
         "Check that each can be answered before the diagnosis is known. One that cannot flatters every figure.",
         ("Question", "Column", "Share"),
         [(model.questionnaire[one.question].wording, one.question, share(one.share)) for one in summary.carriers],
         "A question's share is of all that the held-out interviews learned about the recorded diagnoses.",
-    ) if summary.carriers else None
+    )
 
 
 def short_form(model: Model, summary: Summary) -> Exhibit | None:
