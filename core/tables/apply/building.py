@@ -31,9 +31,8 @@ def build_cases(table: Table, plan: Plan, progress: Progress = SILENT) -> PastCa
         progress.part(0.3, 1, Stage.CODING).report(place / len(questionnaire))
         columns.append(column_values(table, question))
     cases = with_groups(PastCases(questionnaire, tuple(columns), diagnoses, labels, table.rows), table, plan)
-    cases = _without_rare(cases, count_diagnoses(table, plan))
-    # A list that has lost some diagnoses is not complete, whatever the table's was.
-    complete = plan.complete and len(cases) == len(table)
+    counts = count_diagnoses(table, plan)
+    cases, complete = _without_rare(cases, counts), plan.complete and counts.none_set_aside
     asked = {table.find(name) for question in questionnaire for name in (question.column, question.id)}
     others = tuple(column.name for column in table.columns if column not in asked and not column.unnamed)
     return replace(cases, complete=complete, other_columns=others, spellings=codes_of(plan, cases.diagnoses))

@@ -56,9 +56,14 @@ def find_copies(codes: Ints, labels: Ints, progress: Progress = SILENT) -> Ints:
     shares = np.stack([np.bincount(column, minlength=256) for column in sample]) / sample.shape[1]
     kinds = _Kinds(codes, firsts, hashes, repeats, shares)
     links, tried = _search(kinds, labels[firsts], rng, progress)
-    striking = np.unique(links["left"][links["striking"]])
-    if repeats[striking].sum() < _MANY * repeats[tried].sum() or len(striking) < max(_MOST_NEAR, tried.sum() / 4):
-        links = links[links["sure"]]
+    equal = links["left"] == links["right"]
+    believed = links["sure"].copy()
+    # A table with many copies need not have near-copies too.
+    for sort, believing in ((np.ones_like(equal), equal), (~equal, ~equal)):
+        striking = np.unique(links["left"][links["striking"] & sort])
+        if repeats[striking].sum() > _MANY * repeats[tried].sum() and len(striking) >= max(_MOST_NEAR, tried.sum() / 4):
+            believed |= believing
+    links = links[believed]
     groups = join(np.arange(len(firsts)), links["left"], links["right"])
     # What a fifth of a table has in common is a typical picture, and no patient.
     copied = np.isin(groups, groups[links["left"]]) & (np.bincount(groups, repeats)[groups] <= len(labels) / 5)

@@ -6,10 +6,6 @@ from core.support.answer_words import vocabulary
 from core.tables.table import Column
 from core.tables.vocabulary import words_of
 
-DIAGNOSIS = vocabulary(
-    "diagnosis, diagnoses, diagnose, diagnostic, diagnostico, diagnosi, diagnoza, diag, dx, 诊断, диагноз"
-)
-OUTCOME = vocabulary("disease, condition, prognosis, outcome, class, label, target, cause, disorder, pathology")
 DATE = vocabulary("date, dob, birthdate, birthday, dateofbirth, timestamp, datum, geburtsdatum, fecha, 日期")
 AGE = vocabulary("age, alter, edad, idade, eta, leeftijd, vek, wiek, alder, возраст, 年龄")
 MEASURE = AGE | vocabulary("weight, height, count, cells, load, copies, days, weeks, months, years, g, kg, ml, ul, l")

@@ -12,9 +12,9 @@ from core.question import Question
 from core.support.answer_words import vocabulary
 from core.support.arrays import Flags, Floats, Ints
 from core.support.cell_text import spelling_key
-from core.tables.audit import headers
+from core.tables.audit.headers import MEASURE
 from core.tables.concerns import FOLLOWS, GIVE_AWAY, SITE_PROXY, TELLING, TOGETHER, Concern
-from core.tables.vocabulary import is_degree, words_of
+from core.tables.vocabulary import DIAGNOSIS_WORDS, OUTCOME_WORDS, is_degree, words_of
 
 _CODING_WORDS = vocabulary("icd, icpc, snomed, drg, code, coded, category, group")
 _ICD = re.compile(r"[a-z]\d\d(?:\.?\d{1,3})?")
@@ -70,11 +70,14 @@ class Crossed:
 
     @cached_property
     def is_measure(self) -> bool:
-        """A number on which each diagnosis has a range of its own. Codes have few values, or jump about."""
-        present = np.count_nonzero(self.table.sum(axis=0))
+        """Codes count from 1 or jump about, and have few values for each diagnosis."""
+        scale, present = self.question.scale, np.count_nonzero(self.table.sum(axis=0))
+        if scale is None or scale.unit or MEASURE.intersection(words_of(self.question.id)) or self.settles < _EXACTLY:
+            return scale is not None
         runs = 1 + np.count_nonzero(np.diff(self.table.argmax(axis=1)))
-        ranged = runs < 2 * present and present < 5 and len(self.table) > 4 * present
-        return self.question.scale is not None and (ranged or self.settles < _EXACTLY)
+        low, high = np.nanmin(self.values), np.nanmax(self.values)
+        unbroken = low > 1 and high - low < 1.5 * len(self.table)
+        return bool(len(self.table) > 4 * present and (unbroken or (runs < 2 * present and present < 5)))
 
 
 def recodes(crossed: Sequence[Crossed], diagnoses: Sequence[str], target: str) -> dict[str, Concern]:
@@ -102,9 +105,7 @@ def _alone(each: Crossed, names: set[str], target: str) -> Concern | None:
     words = words_of(question.id)
     keys = [" ".join(words_of(answer.label)) for answer in question.answers]
     codes = [bool(_ICD.fullmatch(spelling_key(answer.label))) for answer in question.answers]
-    says_so = bool(set(words) & (headers.DIAGNOSIS | headers.OUTCOME | _CODING_WORDS)) or set(words_of(target)) < set(
-        words
-    )
+    says_so = bool(set(words) & (DIAGNOSIS_WORDS | OUTCOME_WORDS | _CODING_WORDS)) or set(words_of(target)) < set(words)
     hinted = says_so or (bool(keys) and not each.is_sign and (set(keys) <= names or all(codes)))
     if each.follows:
         called_so = any(f" {name} " in f" {' '.join(words)} " and len(words) <= len(name.split()) + 1 for name in names)

@@ -58,7 +58,7 @@ def _is_code(contents: Contents) -> bool:
     numbers = contents.numbers[~np.isnan(contents.numbers)]
     if (numbers % 1).any() or headers.mentions(contents.column, headers.MEASURE):
         return False
-    running = len(numbers) > 0.9 * (np.ptp(numbers) + 1) and not 1 < numbers.min() < 100
+    running = len(numbers) > 0.9 * (np.ptp(numbers) + 1) and not 1 < numbers.min() < 1000
     return bool(running or (numbers.min() >= 10_000 and numbers.max() < 2 * numbers.min()))
 
 

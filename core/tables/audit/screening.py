@@ -14,7 +14,6 @@ from core.tables.concerns import DATE, FREE_TEXT, IDENTIFIER, Concern
 from core.tables.table import Column
 from core.tables.vocabulary import MONTHS, is_degree, words_of
 
-DIAGNOSIS_WORDS = headers.DIAGNOSIS
 _TEXT_WORDS = vocabulary("note, notes, comment, comments, remark, remarks, narrative, freetext, text, description")
 _SAMPLE_ROWS = 100_000
 _MONTH = rf"(?:{'|'.join(month[:3] for month in MONTHS)})[a-z]*\.?"

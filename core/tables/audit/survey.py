@@ -34,7 +34,7 @@ def survey(table: Table, leaving: Collection[str], progress: Progress = SILENT) 
 def _reason(contents: Contents) -> Concern | None:
     if not contents.keys:
         return EMPTY
-    if getattr(contents.column, "listed", False):
+    if contents.column.listed:
         return None
     reason = privacy_reason(contents)
     if reason and reason != DATE and (contents.is_pair or contents.options):

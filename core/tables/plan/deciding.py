@@ -18,13 +18,13 @@ from core.tables.table import Table
 
 COPIES = Topic(
     "copies",
-    "Are rows that are nearly the same one patient's?",
+    "Do rows that are nearly the same come from one patient?",
     "{rows} are more like an earlier row than chance explains.",
     (
-        Alternative("one", "One patient's", "They count once, and stay together in validation.", "give no flag"),
+        Alternative("one", "One patient", "They count once, and stay together in validation.", "give no flag"),
         Alternative(
             "many",
-            "Different patients'",
+            "Different patients",
             "Each row counts. If they are copies after all, validation flatters the model.",
             "give --separate-rows",
         ),
@@ -59,7 +59,7 @@ _MOST_SITES = 200
 
 def plan_decisions(table: Table, plan: Plan) -> tuple[Decision[Any], ...]:
     """Those about how the file is read, and then those about the plan."""
-    return (*getattr(table, "decisions", ()), *decisions_on_plan(table, plan))
+    return (*table.decisions, *decisions_on_plan(table, plan))
 
 
 def decisions_on_plan(table: Table, plan: Plan) -> tuple[Decision[Plan], ...]:

@@ -13,14 +13,13 @@ from core.question import Answer
 from core.support.answer_words import NO, YES, vocabulary
 from core.support.arrays import UNANSWERED, Ints
 from core.support.cell_text import spelling_key
-from core.tables.audit import headers
 from core.tables.audit.screening import privacy_reason
 from core.tables.columns.contents import Contents
 from core.tables.columns.lists import usual_spellings
 from core.tables.plan.choices import Plan, Rare
 from core.tables.plan.patients import patients_of
 from core.tables.table import Column, Table
-from core.tables.vocabulary import words_of
+from core.tables.vocabulary import DIAGNOSIS_WORDS, OUTCOME_WORDS, words_of
 
 FEW_CASES = FEW_PATIENTS
 POOLED = "Other (rare diagnoses)"
@@ -39,6 +38,11 @@ class DiagnosisCounts:
     fate: Rare
     """Of the rare ones. A pool that would itself be rare is set aside."""
 
+    @property
+    def none_set_aside(self) -> bool:
+        """Otherwise the model's list of diagnoses is not complete, whatever the table's was."""
+        return not self.rare or self.fate != "drop"
+
 
 def diagnosis_key(text: str) -> str:
     """Equal for spellings of one diagnosis, and for several that are listed in any order."""
@@ -52,8 +56,8 @@ def suggest_target(table: Table) -> str | None:
         if len(column.texts) > 2 * MOST_DIAGNOSES:
             return (-1,)
         contents, words = Contents.of(column), set(words_of(f"{column.name} {column.label}"))
-        named = 2 if words & headers.DIAGNOSIS else 1 if words & headers.OUTCOME else 0
-        exact = set(words_of(column.name)) - {"final"} <= headers.DIAGNOSIS | headers.OUTCOME and named > 0
+        named = 2 if words & DIAGNOSIS_WORDS else 1 if words & OUTCOME_WORDS else 0
+        exact = set(words_of(column.name)) - {"final"} <= DIAGNOSIS_WORDS | OUTCOME_WORDS and named > 0
         if len(contents.keys) < 2 or (not exact and (privacy_reason(contents) or (contents.is_number and named < 2))):
             return (-1,)
         in_words = bool(column.value_labels) or bool(np.isnan(contents.numbers).all())

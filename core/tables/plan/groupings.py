@@ -28,6 +28,12 @@ def with_groups(cases: PastCases, table: Table, plan: Plan) -> PastCases:
     return replace(cases, patients=patients, sites=sites, site_names=site_names, subgroups=subgroups, whole=whole)
 
 
+def set_subgroups(table: Table, plan: Plan, names: tuple[str, ...]) -> Plan:
+    """A column that cannot divide the cases is refused now, and not when training starts."""
+    patients = patients_of(table, plan)
+    return replace(plan, subgroups=tuple(subgroups_of(table.column(name), patients).column for name in names))
+
+
 def sites_of(column: Column, patients: Ints) -> tuple[tuple[str, ...], Ints]:
     """Their names, and each row's place among them. A site of very few patients goes by a number."""
     names, index = _named(Contents.of(column))

@@ -24,9 +24,7 @@ _COMPLAINT = re.compile(
     r"|queixa principal|leitsymptom|hauptbeschwerde|vorstellungsgrund|beratungsanlass|hoofdklacht|жалоб|主诉"
 )
 _FIRST = Alternative("first", "Ask first", "Every case opens with {it}.", "set Ask first to yes in a dictionary")
-_LATER = Alternative(
-    "later", "Only if it helps", "{they} asked when the answer would tell most.", "leave Ask first empty"
-)
+_LATER = Alternative("later", "Only if it helps", "{they} asked when useful.", "leave Ask first empty")
 COMPLAINT = Topic(
     "complaint",
     "Open each case with {columns}?",

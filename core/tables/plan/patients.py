@@ -21,11 +21,7 @@ def patients_of(table: Table, plan: Plan, progress: Progress = SILENT) -> Ints:
     """(rows,) numbered from 0 as they first appear. It does not depend on the questions, and is worked out once."""
     known, key = _COPIES.setdefault(table, {}), (plan.target, plan.patient, plan.copies)
     if key not in known:
-        groups = (
-            _copies(table, plan, progress)
-            if plan.copies and not getattr(table, "counted", False)
-            else np.arange(len(table))
-        )
+        groups = _copies(table, plan, progress) if plan.copies and not table.counted else np.arange(len(table))
         if plan.patient is not None:
             names = key_codes(table.column(plan.patient))
             _, firsts, name_of = np.unique(names, return_index=True, return_inverse=True)

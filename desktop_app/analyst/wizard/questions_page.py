@@ -4,21 +4,26 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QItemSelectionModel
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu, QStackedWidget, QVBoxLayout
 
 from core.conditions import questions_named
 from core.consultation.search import fold, words_of
+from core.progress import Progress
 from core.support.phrases import plural
 from core.tables.concerns import explain
+from core.tables.decisions import Decision, require_settled
 from core.tables.dictionary.importing import Imported
 from core.tables.dictionary.own import export_dictionary, import_dictionary
 from core.tables.dictionary.skip_logic import SkipGuess, accept_guesses, guess_skip_logic
-from core.tables.plan.choices import Entry
+from core.tables.plan.choices import Entry, Plan
+from core.tables.plan.deciding import decide, decisions_on_plan
+from core.tables.plan.openers import opening_suggestions
 from core.tables.table import Table
 from desktop_app.analyst.draft import Draft
 from desktop_app.analyst.parts.activity import Activity
 from desktop_app.analyst.parts.choosing import TABLES, ask_where_to_save
+from desktop_app.analyst.parts.decisions import DecisionList
 from desktop_app.analyst.parts.fields import Choice, commit_typing
 from desktop_app.analyst.parts.grid import Grid, KeepingBothEnds
 from desktop_app.analyst.parts.notes import Notes
@@ -55,7 +60,8 @@ class QuestionsPage(Page):
         self._listed: tuple[object, ...] = ()
         self._guessed_for: Table | None = None
         self._guesses: tuple[SkipGuess, ...] = ()
-        self.guessing = Jobs(self)
+        self.guessing, self.deciding = Jobs(self), Jobs(self)
+        self.decisions = DecisionList(self._decide)
         self.search = QLineEdit(placeholderText="Search…", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the questions")
         self.search.textChanged.connect(lambda: self._relist())
@@ -96,6 +102,7 @@ class QuestionsPage(Page):
     def _lay_out(self) -> None:
         left, both = QVBoxLayout(), row(spacing=12)
         left.setSpacing(8)
+        left.addWidget(self.decisions)
         left.addLayout(row(self.search, self.view, self.undo, self.dictionary))
         left.addWidget(self.grid, 1)
         left.addWidget(self.problems)
@@ -118,8 +125,17 @@ class QuestionsPage(Page):
             self._listed = listed
         self.grid.refresh()
         self._show_chosen()
+        self._look_for_decisions()
         self._look_for_guesses()
         self._set_guesses(self._guesses)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def _share_width(self) -> None:
+        wordy = any(len(question.wording) > 40 for question in self._plan.used)
+        self.grid.setColumnWidth(_SUMMARY, round(self.width() * (0.2 if wordy else 0.27)))
 
     def detail(self) -> str:
         plan = self.draft.plan
@@ -127,6 +143,7 @@ class QuestionsPage(Page):
 
     def check(self) -> None:
         self.draft.plan.questionnaire()
+        require_settled(row.decision for row in self.decisions.rows)
 
     def select(self, question_id: str) -> None:
         index = self.grid.model().index(self._shown.index(question_id), _QUESTION)
@@ -153,8 +170,7 @@ class QuestionsPage(Page):
             found = [entry for entry, text in zip(found, texts, strict=True) if all(word in text for word in words)]
         self._shown = [entry.question.id for entry in found]
         self.grid.show_cells(("Use", "Question", "Answers, or why it is off"), len(found), self._cell)
-        wordy = any(len(question.wording) > 40 for question in self.draft.plan.used)
-        self.grid.setColumnWidth(_SUMMARY, (13 if wordy else 17) * self.fontMetrics().height())
+        self._share_width()
         if found:
             first_used = next((row for row, entry in enumerate(found) if entry.use), 0)
             instead = self._shown[min(row_before, len(found) - 1) if keep_row else first_used]
@@ -204,6 +220,23 @@ class QuestionsPage(Page):
 
         self.activity.run("Importing the dictionary", lambda _: import_dictionary(path, table, plan), done)
 
+    def _look_for_decisions(self) -> None:
+        table, plan = self.draft.table, self.draft.plan
+        self.deciding.start(lambda _: _decisions(table, plan), self.decisions.show_decisions, lambda _: None)
+
+    def _decide(self, shown: Decision[Plan], code: str) -> None:
+        commit_typing(self)
+        table, plan = self.draft.table, self.draft.plan
+
+        def work(_: Progress) -> Plan:
+            # What is shown may be one edit behind.
+            same = (
+                each for each in _decisions(table, plan) if (each.topic, each.columns) == (shown.topic, shown.columns)
+            )
+            return decide(table, plan, next(same, shown), code)
+
+        self.activity.run("Looking at the columns", work, self.draft.set_plan, stopped=lambda failed: self.refresh())
+
     def _open_guesses(self) -> list[SkipGuess]:
         plan = self.draft.plan
         used = {question.id for question in plan.used}
@@ -232,6 +265,10 @@ class QuestionsPage(Page):
             self.activity.attempt(lambda: self.draft.set_plan(accept_guesses(self.draft.plan, guesses)))
 
         SkipLogicSheet(self, self.draft.plan, self._open_guesses(), accept).open()
+
+
+def _decisions(table: Table, plan: Plan) -> tuple[Decision[Plan], ...]:
+    return opening_suggestions(plan) + decisions_on_plan(table, plan)
 
 
 def _summary(entry: Entry) -> str:

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
 import core
-from core.conditions import Comparison
+from core.conditions import only_if, questions_named
 from tests.desktop_app.analyst.analyst import read_rows, ward_rows, write_rows
 from tests.desktop_app.clinic import table
 
@@ -78,7 +78,7 @@ def test_answers_are_labelled_ordered_merged_and_split(analyst):
 
 def test_codes_for_unknown_and_the_meaning_of_a_blank(analyst):
     panel = analyst.edit("ache", "Unknowns").unknowns
-    assert table(panel.grid) == [["NA", str(sum(row["ache"] == "NA" for row in ward_rows()))]]
+    assert table(panel.grid) == [["NA", "Marked as unknown", str(sum(row["ache"] == "NA" for row in ward_rows()))]]
     analyst.click_cell(panel.grid, 0)
     analyst.click(panel.known)
     assert "NA" in analyst.question("ache").labels
@@ -137,7 +137,7 @@ def test_help_cost_ask_first_and_a_condition(analyst):
     analyst.click(panel.add)
     question = analyst.question("sputum")
     assert (question.help, question.cost, question.ask_first) == ("As the patient describes it", 2.5, True)
-    assert question.condition == ((Comparison("cough", "=", "yes"),),)
+    assert question.condition == only_if("cough", "=", "yes")
     analyst.click(analyst.edit("cough").use)
     assert "always asked" in analyst.edit("sputum", "Asking").asking.unmet.text()
 
@@ -158,7 +158,7 @@ def test_guessed_skip_logic_waits_for_confirmation(analyst):
     assert [row[1:3] for row in table(sheet.grid)] == [["Sputum", "Cough"]] and not sheet.use.isEnabled()
     analyst.tick(sheet.grid, 0)
     analyst.click(sheet.use)
-    assert analyst.question("sputum").condition[0][0].question == "cough" and not page.guess_offer.isVisible()
+    assert questions_named(analyst.question("sputum").condition) == ["cough"] and not page.guess_offer.isVisible()
 
 
 def test_the_dictionary_goes_out_and_comes_back(analyst, tmp_path, replies):
