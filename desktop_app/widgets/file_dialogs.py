@@ -16,6 +16,12 @@ def kinds(name: str, *suffixes: str, or_any: bool = False) -> str:
 def ask_to_open(parent: QWidget, title: str, wanted: str) -> Path | None:
     dialog = QFileDialog(parent, title, _folder(), wanted)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return next(iter(_ask(dialog)), None)
+
+
+def ask_to_open_several(parent: QWidget, title: str, wanted: str) -> list[Path]:
+    dialog = QFileDialog(parent, title, _folder(), wanted)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
     return _ask(dialog)
 
 
@@ -25,7 +31,7 @@ def ask_to_save(parent: QWidget, title: str, wanted: str, name: str) -> Path | N
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(Path(name).suffix)
     dialog.selectFile(name)
-    return _ask(dialog)
+    return next(iter(_ask(dialog)), None)
 
 
 def _folder() -> str:
@@ -33,9 +39,9 @@ def _folder() -> str:
     return str(preferences().value("folder", documents))
 
 
-def _ask(dialog: QFileDialog) -> Path | None:
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+def _ask(dialog: QFileDialog) -> list[Path]:
+    paths = list(map(Path, dialog.selectedFiles())) if dialog.exec() else []
     dialog.deleteLater()
-    if path:
-        preferences().setValue("folder", str(path.parent))
-    return path
+    if paths:
+        preferences().setValue("folder", str(paths[0].parent))
+    return paths
