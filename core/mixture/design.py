@@ -13,12 +13,15 @@ class Design:
     it is implied by the others, which halves the work on yes/no questions. A last column of ones carries the rest.
     """
 
-    def __init__(self, codes: Ints, layout: Layout) -> None:
+    def __init__(self, codes: Ints, layout: Layout, weights: Floats | None = None) -> None:
         self.layout, self.cases = layout, len(codes)
-        self.totals = layout.count(codes)
+        self.weights = np.ones(len(codes), dtype=np.float32) if weights is None else weights
+        """(cases,) how much each counts."""
+        self._weighted = weights is not None
+        self.totals = layout.count(codes, weights)
         """(columns,) cases that gave each answer."""
         commonest = np.lexsort((-self.totals, layout.question_of))[layout.starts]
-        self._complete = np.flatnonzero(layout.sum_answers(self.totals) == len(codes))
+        self._complete = np.flatnonzero(codes.min(axis=0, initial=0) >= 0)
         self._implied = commonest[self._complete]
         self._kept = np.setdiff1d(np.flatnonzero(self.totals), self._implied, assume_unique=True)
         self._relative = np.flatnonzero(np.isin(layout.question_of[self._kept], self._complete))
@@ -36,7 +39,7 @@ class Design:
 
     def tally(self, shares: Floats) -> tuple[Floats, Floats]:
         """(components, cases) → the cases in each component (components,), and their answers (columns, components)."""
-        sums = (shares @ self.matrix).T
+        sums = ((shares * self.weights if self._weighted else shares) @ self.matrix).T
         counts = np.zeros((self.layout.columns, len(shares)), dtype=np.float32)
         counts[self._kept] = sums[:-1]
         counts[self._implied] = np.maximum(sums[-1] - self.layout.sum_answer_rows(counts)[self._complete], 0)

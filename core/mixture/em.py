@@ -36,7 +36,8 @@ class Step:
 def seed_runs(design: Design, codes: Ints, centre: Floats, runs: int, size: int, rng: np.random.Generator) -> Runs:
     """Start each component between the class's `centre` (columns, 1) and one case. No run uses a row twice."""
     fingerprints = design.matrix @ rng.integers(1 << 12, size=(design.matrix.shape[1], 2)).astype(np.float32)
-    _, distinct, copies = np.unique(fingerprints.view(np.int64), return_index=True, return_counts=True)
+    _, distinct, same = np.unique(fingerprints.view(np.int64).ravel(), return_index=True, return_inverse=True)
+    copies = np.bincount(same, design.weights)
     size = min(size, len(distinct))
     # An exponential race draws without replacement, a repeated row as often as it occurs.
     seeds = distinct[np.argsort(rng.exponential(size=(runs, len(distinct))) / copies)[:, :size]]
@@ -53,7 +54,7 @@ def expect(design: Design, runs: Runs) -> tuple[Floats, Floats]:
     np.exp(np.maximum(shares, LOG_FLOOR, out=shares), out=shares)
     totals = shares.sum(axis=1, keepdims=True)
     shares *= 1 / totals
-    return shares, (peaks + np.log(totals)).sum(axis=(1, 2), dtype=float)
+    return shares, (peaks + np.log(totals))[:, 0].astype(float) @ design.weights
 
 
 def iterate(design: Design, runs: Runs, pseudo_counts: Floats, iterations: int, least: float = 0) -> Iterator[Step]:

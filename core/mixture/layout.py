@@ -29,12 +29,13 @@ class Layout:
     def one_hot(self, codes: Ints) -> Floats:
         return self.matches(codes).astype(np.float32)
 
-    def count(self, codes: Ints) -> Floats:
-        """(cases, questions) → (columns,) cases that gave each answer."""
+    def count(self, codes: Ints, weights: Floats | None = None) -> Floats:
+        """(cases, questions) → (columns,) cases that gave each answer, or the sum of their `weights`."""
         counts, wanted = np.zeros(self.columns), self.code_of.astype(codes.dtype)[:, None]
         for start in range(0, len(codes), _COUNTED_AT_ONCE):
-            by_question = np.ascontiguousarray(codes[start : start + _COUNTED_AT_ONCE].T)  # whole rows gather quickly
-            counts += (by_question[self.question_of] == wanted).sum(axis=1, dtype=np.uint16)
+            some = slice(start, start + _COUNTED_AT_ONCE)
+            gave = np.ascontiguousarray(codes[some].T)[self.question_of] == wanted  # whole rows gather quickly
+            counts += gave.sum(axis=1, dtype=np.uint16) if weights is None else gave @ weights[some]
         return counts
 
     def sum_answers(self, table: Floats) -> Floats:

@@ -91,14 +91,23 @@ class Mixture:
         """(cases, questions) → (cases, classes)."""
         return np.logaddexp.reduceat(self.log_products(codes) + self.log_shares, self.class_starts, axis=1)
 
+    @cached_property
+    def stray(self) -> Floats:
+        """(columns,): an answer given for no reason. Between even and typical, as an even one drowns rare findings."""
+        return self.layout.normalise(np.sqrt(self.marginals.mean(axis=0)))
+
+    def with_slips(self, rate: float) -> "Mixture":
+        """Any answer is a stray one, this often."""
+        return Mixture(self.layout, self.sizes, self.weights, np.float32(1 - rate) * self.theta + np.float32(rate) * self.stray)
+
+    def without(self, label: int) -> "Mixture":
+        kept = self.class_of != label
+        weights = self.weights[kept] / self.weights[kept].sum()
+        return Mixture(self.layout, np.delete(self.sizes, label), weights, self.theta[kept])
+
     def collapsed(self) -> "Mixture":
         """One component for each class, with the class's marginals: naive Bayes."""
         return Mixture(self.layout, np.ones_like(self.sizes), self.priors, self.marginals)
-
-    def restricted(self, questions: Ints) -> "Mixture":
-        """The marginal of these questions, in rising order."""
-        theta = self.theta[:, np.isin(self.layout.question_of, questions)]
-        return Mixture(Layout(self.layout.widths[questions]), self.sizes, self.weights, np.ascontiguousarray(theta))
 
     @cached_property
     def lone_tail(self) -> tuple[Floats, Floats]:

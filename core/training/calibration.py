@@ -57,11 +57,9 @@ def interview_prefixes(
 ) -> Prefixes:
     """`each` prefixes of every case, of lengths spread from 1 to 20 and mostly short."""
     codes, steps = cases.codes(model.questionnaire), min(_LONGEST_PREFIX, len(model.questions))
-    asked = replay(model, cases, steps, progress=progress).asked
-    step_of = np.full((len(cases), codes.shape[1] + 1), steps, dtype=np.int8)  # the last column takes UNANSWERED
-    np.put_along_axis(step_of, asked, np.arange(steps), axis=1)
+    step_of = replay(model, cases, steps, progress=progress).step_of
     lengths = np.ceil(steps * ((np.arange(each)[:, None] + rng.random((each, len(cases)))) / each) ** 1.5)
-    prefixes = [np.where(step_of[:, :-1] < length[:, None], codes, UNANSWERED) for length in lengths]
+    prefixes = [np.where(step_of < length[:, None], codes, UNANSWERED) for length in lengths]
     importance = 2 * np.repeat([_WHOLE_ROW_SHARE, *[(1 - _WHOLE_ROW_SHARE) / each] * each], len(cases))
     return Prefixes(np.concatenate([codes, *prefixes]), np.tile(cases.labels, each + 1), importance)
 

@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.cases import PastCases, Values
+from core.cases import FEW_PATIENTS, PastCases, Values
 from core.progress import SILENT, Progress
 from core.question import Scale
 from core.questionnaire import Questionnaire
 from core.support.arrays import Floats, Ints
+from core.training.coded import ROUNDING, row_weights
+from core.training.folds import units
 
-_LEAST_IN_BIN = 5
+_UNUSUAL = 0.005
 _MOST_CANDIDATES = 512
 _LEAST_SHARE = 0.01
 """Of a bin's uncertainty, that a second or later cut must remove. In a large table, even useless cuts beat chance."""
@@ -30,21 +32,21 @@ class _Split(NamedTuple):
 
 
 def with_cut_points(cases: PastCases, progress: Progress = SILENT) -> Questionnaire:
-    questions = []
-    for place, (question, readings) in enumerate(zip(cases.questionnaire, cases.columns, strict=True)):
+    questions, weights = [], row_weights(units(cases), cases.labels)
+    for place, (question, column) in enumerate(zip(cases.questionnaire, cases.columns, strict=True)):
         progress.report(place / len(cases.columns))
         if question.scale:
-            question = replace(question, scale=learn_scale(question.scale, readings, cases.labels))
+            question = replace(question, scale=learn_scale(question.scale, column, cases.labels, weights))
         questions.append(question)
     return Questionnaire(tuple(questions))
 
 
-def learn_scale(scale: Scale, readings: Values, labels: Ints) -> Scale:
+def learn_scale(scale: Scale, column: Values, labels: Ints, weights: Floats | None = None) -> Scale:
     """The scale with its cut points and range filled in from these cases."""
-    values, counts = _tally(readings, labels)
+    values, counts = _tally(column, labels, weights)
     if not len(values):
         return scale
-    seen = _rounded_outwards(float(values[0]), float(values[-1]))
+    seen = _rounded_outwards(*_usual_range(values, counts.sum(axis=1)))
     if scale.method == "own":
         return replace(scale, seen=seen)
     if scale.method == "steps":
@@ -74,18 +76,23 @@ def roundest(low: float, high: float) -> float:
     return high
 
 
-def _tally(readings: Values, labels: Ints) -> tuple[Floats, Floats]:
+def _tally(column: Values, labels: Ints, weights: Floats | None) -> tuple[Floats, Floats]:
     """The values that occur, rising, and (values, 1 + diagnoses) counts whose first column is the unlabelled."""
     classes = int(labels.max(initial=-1)) + 2
-    values, rank = np.unique(readings.distinct, return_inverse=True)
-    counts = np.bincount((rank * classes)[readings.index] + (labels + 1), minlength=len(values) * classes)
+    values, rank = np.unique(column.distinct, return_inverse=True)
+    counts = np.bincount((rank * classes)[column.index] + (labels + 1), weights, len(values) * classes)
     table = counts.reshape(len(values), classes)
     occurs = table.any(axis=1) & ~np.isnan(values)
     return values[occurs], table[occurs].astype(float)
 
 
+def _usual_range(values: Floats, totals: Floats) -> tuple[float, float]:
+    """Without the few patients at each end, whose values may be mistakes and are theirs alone."""
+    few = min(max(FEW_PATIENTS, _UNUSUAL * totals.sum()), totals.sum() / 4) - ROUNDING
+    return float(values[np.cumsum(totals) >= few][0]), float(values[np.cumsum(totals[::-1])[::-1] >= few][-1])
+
+
 def _rounded_outwards(low: float, high: float) -> tuple[float, float]:
-    """Coarse on purpose: the exact extremes would be single patients' values."""
     digits = 1 - math.floor(math.log10(max(abs(low), abs(high), 1e-9)))
     step = 10.0**-digits
     return round(math.floor(low / step) * step, digits), round(math.ceil(high / step) * step, digits)
@@ -114,7 +121,7 @@ def _entropy_cuts(values: Floats, counts: Floats, bins: int) -> list[float]:
     def best_split(first: int, last: int) -> _Split:
         whole, left = below[last] - below[first], below[first + 1 : last] - below[first]
         gains = _entropy(whole) - _entropy(left) - _entropy(whole - left)
-        gains[np.minimum(left.sum(axis=1), whole.sum() - left.sum(axis=1)) < _LEAST_IN_BIN] = -np.inf
+        gains[np.minimum(left.sum(axis=1), whole.sum() - left.sum(axis=1)) < FEW_PATIENTS - ROUNDING] = -np.inf
         chance = (np.count_nonzero(whole) - 1) / 2 + math.log(len(gains) + 1)
         worthwhile = _LEAST_SHARE * float(_entropy(whole)) * (last - first < len(edges) - 1)
         if gains.max(initial=-np.inf) <= max(chance, worthwhile):

@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.cases import PastCases
+from core.cases import FEW_PATIENTS, PastCases
 from core.errors import TableError
-from core.facts import TrainingRecord
 from core.mixture.evidence import EvidenceWeights
 from core.model import Model
 from core.progress import SILENT, Progress, Stage
@@ -49,18 +48,19 @@ def _fit_diagnoses(cases: PastCases, settings: TrainingSettings, progress: Progr
     rng = np.random.default_rng(settings.seed)
     choice = _choose(cases, settings, rng, progress.part(0, 0.8))
     last = progress.part(0.8, 1, Stage.LEARNING)
-    learner = Learner(cases, rng, last.part(0, 0.2))
+    learner = Learner(cases, settings.calibrate, rng, last.part(0, 0.2))
     model = learner.learn(choice.size, choice.calibration.evidence, last.part(0.2, 0.5 if choice.use_unlabelled else 1))
     if choice.use_unlabelled:
         model = learner.with_unlabelled(model, choice.size, last.part(0.5, 1))
     labelled = int(cases.counts.sum())
-    record = TrainingRecord(
-        settings.seed,
-        labelled,
-        len(cases) - labelled,
-        choice.use_unlabelled,
-        calibrated=settings.calibrate,
-        complete=settings.complete,
+    record = replace(
+        model.training,
+        seed=settings.seed,
+        cases=labelled,
+        unlabelled=len(cases) - labelled,
+        unlabelled_used=choice.use_unlabelled,
+        other_columns=cases.other_columns,
+        holds_patient_data=bool(((cases.patient_counts > 0) & (cases.patient_counts < FEW_PATIENTS)).any()),
     )
     progress.report(1)
     return replace(model, training=record)
@@ -79,7 +79,7 @@ def _choose(cases: PastCases, settings: TrainingSettings, rng: np.random.Generat
     for done, fold in enumerate(folds):
         part = progress.part(0, 0.55, Stage.TRYING_SIZES).step(done, len(folds))
         held_out = cases.take(np.sort(rng.permutation(fold)[:wanted]))
-        learner = Learner(cases.take(training_places(cases, fold)), rng, part.part(0, 0.15))
+        learner = Learner(cases.take(training_places(cases, fold)), settings.calibrate, rng, part.part(0, 0.15))
         guess = (first_guess if settings.calibrate else EvidenceWeights.exact)(len(cases.questionnaire))
         models = {
             size: learner.learn(size.reduced(_TRIAL_BUDGET), guess, part.part(0.15, 0.6).step(place, len(sizes)))

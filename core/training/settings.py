@@ -17,8 +17,6 @@ class TrainingSettings:
     """How many EM runs to pool. None chooses it."""
     calibrate: bool = True
     """False gives Bayes' rule on the mixture as it stands."""
-    complete: bool = False
-    """Every patient has one of the table's diagnoses."""
 
     def __post_init__(self) -> None:
         if not 0 <= self.seed < 2**63:

@@ -8,10 +8,9 @@ import numpy as np
 from core.support.arrays import Ints
 from core.training.settings import TrainingSettings
 
-LEAST_CASES = 5
-"""A model file travels, so no component may be one patient's record."""
-_CASES_PER_COMPONENT = 6
+PATIENTS_PER_COMPONENT = 12
 _USUAL_COMPONENTS, _MOST_COMPONENTS = 4000, 12_000
+_PATIENTS_PER_POOLED = 5
 _MOST_PARAMETERS = 20_000_000
 """These bound the file's size and the time that an answer takes."""
 
@@ -30,12 +29,14 @@ class Size:
         return replace(self, runs=math.ceil(share * self.runs), budget=self.budget and share * self.budget)
 
     def allot(self, counts: Ints, columns: int) -> tuple[Ints, Ints]:
-        """(diagnoses,) each: components in a run, and runs."""
-        components = np.clip(counts // _CASES_PER_COMPONENT, 1, self.components)
+        """From each diagnosis's patients, its components in a run and its runs."""
+        components = np.clip(counts // PATIENTS_PER_COMPONENT, 1, self.components)
         runs = np.where(components > 1, self.runs, 1)
         if self.budget is None:
             return components, runs
-        total = min(max(_USUAL_COMPONENTS, counts.sum() // LEAST_CASES), _MOST_COMPONENTS, _MOST_PARAMETERS // columns)
+        total = min(
+            max(_USUAL_COMPONENTS, counts.sum() // _PATIENTS_PER_POOLED), _MOST_COMPONENTS, _MOST_PARAMETERS // columns
+        )
         most = _water_level(components * runs, self.budget * total)
         components = np.minimum(components, most)
         return components, np.minimum(runs, most // components)
