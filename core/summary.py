@@ -5,10 +5,9 @@ Shares and probabilities run from 0 to 1. docs/validation.md defines each measur
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import pairwise
 
 from core.support.estimates import Amount, Bounds, Count, Estimate, Share
-from core.track_record import NoveltyLimit, Stop
+from core.track_record import LEAST_MISFIT, Stop
 
 
 class Holdout(StrEnum):
@@ -171,7 +170,8 @@ class Summary:
     """By rising threshold."""
     threshold: Share
     """The one in use, which is one of `stops`."""
-    novelty: tuple[NoveltyLimit, ...] = ()
+    misfit_limit: Share = LEAST_MISFIT
+    """Past this, answers are said to fit no known diagnosis."""
     warnings: tuple[Caution, ...] = ()
     """Gravest first."""
     csmf_accuracy: CsmfAccuracy | None = None
@@ -184,7 +184,6 @@ class Summary:
             self.calibration
             and any(stop.threshold == self.threshold for stop in self.stops)
             and all(max(cell[:2]) < len(self.diagnoses) for cell in self.confusion)
-            and all(0 < a.answers < b.answers for a, b in pairwise(self.novelty))
         ):
             raise ValueError("impossible validation summary")
 

@@ -1,5 +1,7 @@
 """Small models and cases with known parameters."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.cases import PastCases, Values
@@ -30,6 +32,20 @@ def random_model(questions, sizes=(2, 2, 2), seed=0, names=None):
     mixture = Mixture(layout, np.array(sizes), rng.dirichlet(np.full(sum(sizes), 5.0)), theta)
     diagnoses = tuple(Diagnosis(name, 100) for name in names or (f"d{place}" for place in range(len(sizes))))
     return Model(Questionnaire(tuple(questions)), diagnoses, mixture, EvidenceWeights.exact(len(questions)))
+
+
+def calibrated(model, **record):
+    """With the default training's caution about something else."""
+    return replace(model, training=replace(model.training, calibrated=True, **record))
+
+
+def model_of(questions, chances_of_yes, priors=None, **record):
+    """Yes/no questions, and one component for each row of chances."""
+    yes = np.array(chances_of_yes, dtype=np.float32)
+    model = random_model(questions, sizes=(1,) * len(yes))
+    weights = np.full(len(yes), 1 / len(yes)) if priors is None else np.array(priors, dtype=float)
+    theta = np.stack([1 - yes, yes], axis=2).reshape(len(yes), -1)
+    return calibrated(replace(model, mixture=replace(model.mixture, weights=weights, theta=theta)), **record)
 
 
 def cases_from(questions, values, labels, names=None, **groups):

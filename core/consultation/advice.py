@@ -3,9 +3,8 @@
 from dataclasses import dataclass, replace
 
 from core.consultation.overview import answer_label, open_dangers
-from core.interview.novelty import misfit
 from core.interview.state import Interview
-from core.interview.stopping import Verdict, least_bits, threshold_of, track_record, verdict_on
+from core.interview.stopping import Phase, Verdict, threshold_of
 from core.support.phrases import listing, percent, plural, share
 
 __all__ = ["Advice", "Verdict", "advise"]
@@ -35,11 +34,11 @@ class Advice:
 
 
 def advise(interview: Interview) -> Advice:
-    verdict, odd = verdict_on(interview), misfit(interview)
+    verdict, odd = interview.standing.verdict, interview.standing
     unresolved = tuple(interview.model.diagnosis_names[place] for place in open_dangers(interview))
     headline, reason = _grounds(interview, verdict, unresolved)
     advice = Advice(verdict, headline, reason, _record(interview, verdict), unresolved)
-    if odd is None:
+    if odd.oddest is None:
         return advice
     wording, answer = interview.model.questionnaire[odd.oddest].wording, answer_label(interview, odd.oddest)
     warning = (
@@ -66,32 +65,19 @@ def _grounds(interview: Interview, verdict: Verdict, unresolved: tuple[str, ...]
         return "No answers yet", "These are the probabilities before any question."
     if probability >= threshold:
         return "Keep asking", f"{leads}, but there are questions that this model always asks."
-    if waiting := _only_waiting(interview):
-        return "Waiting for an answer", f"{leads}. What would tell more has been put off: {listing(waiting, 2)}"
+    if interview.standing.phase is Phase.WAITING:
+        return (
+            "Waiting for an answer",
+            f"{leads}. What would tell more has been put off: {listing(interview.standing.awaited, 2)}",
+        )
     short = "just short" if percent(probability) == percent(threshold) else "short"
     return "Keep asking", f"{leads}, {short} of {bar}."
 
 
-def _only_waiting(interview: Interview) -> list[str]:
-    """The informative questions, if all of them are put off."""
-    if not interview.put_off or interview.focus is not None:
-        return []
-    questions, least = interview.model.questions, least_bits(threshold_of(interview.model))
-    useful = [questions[place] for place in (interview.offered & (interview.bits >= least)).nonzero()[0]]
-    return [f"“{q.wording}”" for q in useful] if all(q.id in interview.put_off for q in useful) else []
-
-
 def _record(interview: Interview, verdict: Verdict) -> str:
-    if verdict not in (Verdict.CONFIDENT, Verdict.INCONCLUSIVE):
-        return ""
-    summary, ending = interview.model.validation, track_record(interview.model, verdict)
-    if summary is None:
-        return "This model has not been validated, so how often that is right is unknown."
-    if ending is None:
-        return "No interview ended this way in validation, so how often that is right is unknown."
-    right, cases = ending.right, plural(max(1, round(ending.share * summary.replayed)), "case")
-    mix = "" if interview.prevalence is None else " on the training mix"
+    record = interview.standing.record
     return (
-        f"In validation{mix}, the leading diagnosis was right in {share(right.value)} of the {cases} that ended "
-        f"this way (95% interval {share(right.low)} to {share(right.high)})."
+        f"In validation it was right in {share(record.right, record.times)} of {plural(record.times, 'case')}."
+        if record
+        else ""
     )

@@ -9,7 +9,7 @@ import numpy as np
 from core.consultation.overview import answer_label
 from core.interview.state import Interview
 from core.mixture.parameters import softmax
-from core.support.arrays import UNANSWERED, Floats, Ints
+from core.support.arrays import UNANSWERED, Floats
 from core.support.phrases import percent
 
 _LEVELS = (math.log(2), math.log(5))
@@ -93,8 +93,10 @@ def outcomes(interview: Interview, question_id: str, most: int = 3) -> tuple[Out
 
     codes = before.codes.repeat(question.width, axis=0)
     codes[:, place] = np.arange(question.width)
-    codes[model.questionnaire.applicability(question.width, values_of).excluded] = UNANSWERED
-    chances = before.weights[0] @ model.mixture.theta[:, model.mixture.layout.span(place)]
+    asked = np.array([[other.id in before.replies for other in model.questions]] * question.width)
+    rules = model.questionnaire.applicability(question.width, values_of, asked)
+    codes[rules.excluded | ~model.questionnaire.evidence] = UNANSWERED
+    chances = before.chances_of(question_id)
     watched = _highest(interview.probabilities, most)
     if interview.focus is not None:
         watched.append(model.diagnosis_place(interview.focus))
@@ -109,7 +111,7 @@ def outcomes(interview: Interview, question_id: str, most: int = 3) -> tuple[Out
 
 def for_and_against(interview: Interview, diagnosis: str) -> Balance:
     model = interview.model
-    chosen, places = model.diagnosis_place(diagnosis), _counted(interview)
+    chosen, places = model.diagnosis_place(diagnosis), interview.counted
     if not len(places) or len(model.diagnoses) == 1:
         return Balance()
     log_weights, frequencies = _leaving_each_out(interview)
@@ -133,11 +135,11 @@ def for_and_against(interview: Interview, diagnosis: str) -> Balance:
 
 def history(interview: Interview, most: int = 4) -> History:
     """Follows the two diagnoses that lead now, then those that stood highest at any time."""
-    model, places = interview.model, _counted(interview)
-    so_far = np.zeros((len(places) + 1, len(model.mixture.weights)))
+    model, places = interview.model, interview.counted
+    so_far = np.zeros((len(places) + 1, len(model.open_mixture.weights)))
     for step, evidence in enumerate(_evidence_of_each(interview)):
         np.add(so_far[step], evidence, out=so_far[step + 1])
-    posteriors = model.posterior_from(model.weigh(so_far, np.arange(len(so_far)), interview.priors))
+    posteriors = model.infer(so_far, np.arange(len(so_far)), interview.priors).probabilities
     posteriors[-1] = interview.probabilities
     interest = posteriors.max(axis=0)
     interest[_highest(posteriors[-1], 2)] = [3, 2][: len(interest)]
@@ -148,16 +150,10 @@ def history(interview: Interview, most: int = 4) -> History:
     )
 
 
-def _counted(interview: Interview) -> Ints:
-    """Places of the questions whose answers are evidence, in the order answered."""
-    places = np.array([reply.place for reply in interview.replies.values()], dtype=int)
-    return places.compress(interview.codes[0, places] != UNANSWERED)
-
-
 @lru_cache(maxsize=1)
 def _evidence_of_each(interview: Interview) -> Floats:
     """(answers, components)."""
-    places = _counted(interview)
+    places = interview.counted
     return interview.model.evidence_of(places, interview.codes[0, places]).astype(float)
 
 
@@ -167,11 +163,11 @@ def _leaving_each_out(interview: Interview) -> tuple[Floats, Floats]:
 
     Shaped (1 + answers, diagnoses) and (answers, diagnoses).
     """
-    model, mixture, places = interview.model, interview.model.mixture, _counted(interview)
+    model, mixture, places = interview.model, interview.model.mixture, interview.counted
     evidence = _evidence_of_each(interview)
     left_out = evidence.sum(axis=0) - np.vstack([np.zeros(evidence.shape[1]), evidence])
     # The number of answers is held, or one that tells nothing would seem to oppose the leader by diluting the rest.
-    log_weights = model.log_odds(left_out, np.full(len(left_out), len(places)), interview.priors)
+    log_weights = model.infer(left_out, np.full(len(left_out), len(places)), interview.priors).log_odds
     return log_weights, mixture.marginals[:, mixture.layout.starts[places] + interview.codes[0, places]].T
 
 

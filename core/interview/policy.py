@@ -5,75 +5,104 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from core.interview.gates import Gates
+from core.interview.states import States
 from core.mixture.information import gains
-from core.mixture.parameters import Mixture
+from core.mixture.joint import joined
 from core.model import Model
-from core.support.arrays import Flags, Floats, Ints
+from core.support.arrays import UNANSWERED, Flags, Floats, Ints
 
-_TINY = 1e-30
+SPENT = 0.02
+"""Bits. The bedside is exhausted when no question there tells this much."""
 
 
 @dataclass(frozen=True, eq=False)
-class _Gate:
-    """Answers to one question that open the same follow-ups."""
+class Ranking:
+    """Each is (interviews, questions)."""
 
-    parent: int
-    opening: Floats
-    """(components,) the probability of giving one of those answers."""
-    follow_ups: Ints
-    mixture: Mixture
-    """Of the follow-ups alone."""
+    bits: Floats
+    """What it tells. For a question of a test that is not yet paid for, what all its results tell together."""
+    merits: Floats
+    """The same per unit of cost, where costs count."""
+    priorities: Floats
+    """The highest is asked next, and ties go to the earlier question. Negative for what is not on offer."""
+    needs_test: Flags
+
+    @property
+    def best(self) -> Ints:
+        """(interviews,) places, or UNANSWERED where nothing is on offer."""
+        return np.where(self.priorities.max(axis=1) < 0, UNANSWERED, self.priorities.argmax(axis=1))
+
+    def most_bits(self, among: Flags) -> Floats:
+        """(interviews,) of the questions on offer."""
+        most: Floats = np.where(among & (self.priorities >= 0), self.bits, 0).max(axis=1)
+        return most
 
 
 class Policy:
     def __init__(self, model: Model) -> None:
-        self._mixture = model.mixture
-        self.ask_first = np.array([question.ask_first for question in model.questions])
-        self.costs = np.array([question.cost for question in model.questions])
-        parents = sorted({parent for parents in model.questionnaire.parents.values() for parent in parents})
-        self._gates = [gate for parent in parents for gate in _gates_of(model, parent)]
+        questions, self._mixture = model.questions, model.open_mixture
+        self._evidence = model.questionnaire.evidence
+        self._gates = Gates(model) if model.questionnaire.parents else None
+        self.ask_first = np.array([question.ask_first for question in questions])
+        self.costs = np.array([question.cost for question in questions])
+        self.tests = {
+            name: np.flatnonzero([question.test == name for question in questions])
+            for name in dict.fromkeys(question.test for question in questions if question.test)
+        }
+        """Each test's questions. It costs as much as the dearest of them."""
+        self.in_a_test = np.array([bool(question.test) for question in questions])
+        self.results = joined(self._mixture, list(self.tests.values())) if self.tests else None
+        """With a question for each test, whose answers are whole sets of results."""
 
-    def bits(self, weights: Floats, unasked: Flags, focus: int | None = None) -> Floats:
-        """(cases, questions): what each question tells, about all diagnoses or about `focus` against the rest.
+    def own_bits(self, states: States, focus: int | None = None) -> Floats:
+        """(interviews, questions): about all diagnoses, or about `focus` against the rest."""
+        bits = gains(self._mixture, states.weights, _open_class(focus)) * self._evidence
+        return bits + self._gates.credit(states, bits) if self._gates else bits
 
-        A question that opens follow-ups is credited with the best of them, times the chance that it opens them.
-        """
-        bits = gains(self._mixture, weights, focus)
-        for gate in self._gates:
-            cases = np.flatnonzero(unasked[:, gate.parent])
-            if len(cases):
-                opened = weights[cases] * gate.opening
-                chance = opened.sum(axis=1, keepdims=True) + _TINY
-                further = gains(gate.mixture, opened / chance, focus)
-                bits[cases, gate.parent] += (chance * further * unasked[cases][:, gate.follow_ups]).max(axis=1)
-        return bits
+    def rank(self, states: States, focus: int | None = None, per_cost: bool = True) -> Ranking:
+        own = self.own_bits(states, focus).astype(float)
+        bits, costs, needs_test = own.copy(), np.tile(self.costs, (len(own), 1)), np.zeros(own.shape, dtype=bool)
+        if self.results:
+            together = gains(self.results, states.weights, _open_class(focus))
+            for places, test_bits in zip(self.tests.values(), together.T, strict=True):
+                unpaid = states.unasked[:, places].all(axis=1, keepdims=True)
+                # No sample of the results may make them tell less than one of them does.
+                test_bits = np.maximum(test_bits, own[:, places].max(axis=1))[:, None]
+                bits[:, places] = np.where(unpaid, test_bits, own[:, places])
+                costs[:, places] = np.where(unpaid, self.costs[places].max(), self.costs.min())
+                needs_test[:, places] = unpaid
+        merits = bits / costs if per_cost else bits
+        # What is worth asking comes first, and the bedside before a test. A test is led by its most telling result.
+        tiers = 2 * (bits >= SPENT) + ~needs_test if per_cost else 0
+        priorities = tiers + merits / (1 + merits) + 1e-12 * own * needs_test
+        return Ranking(bits, merits, self.on_offer(priorities, states.offered), needs_test)
 
-    def priorities(self, merits: Floats, offered: Flags) -> Floats:
-        """Highest is asked next; ties go to the earlier question. Negative for what is not on offer."""
+    def on_offer(self, priorities: Floats, offered: Flags) -> Floats:
         # Ask-first questions keep the analyst's order, so they all tie.
-        return np.where(offered, np.where(self.ask_first, np.inf, merits), -1)
+        return np.where(offered, np.where(self.ask_first, np.inf, priorities), -1)
+
+    def cost_of(self, asked: Flags) -> Floats:
+        """(interviews, questions) → (interviews,), with each test paid once."""
+        of_tests = np.array([self.costs[places].max() for places in self.tests.values()])
+        total: Floats = asked @ (self.costs * ~self.in_a_test) + self.tests_in(asked) @ of_tests
+        return total
+
+    def tests_in(self, asked: Flags) -> Flags:
+        """(interviews, questions) → (interviews, tests)."""
+        used = [asked[:, places].any(axis=1) for places in self.tests.values()]
+        return np.array(used, dtype=bool).reshape(len(used), len(asked)).T
 
 
 _POLICIES: WeakKeyDictionary[Model, Policy] = WeakKeyDictionary()
 
 
 def policy_of(model: Model) -> Policy:
+    model = model.original or model
     if model not in _POLICIES:
         _POLICIES[model] = Policy(model)
     return _POLICIES[model]
 
 
-def _gates_of(model: Model, parent: int) -> list[_Gate]:
-    questionnaire, layout = model.questionnaire, model.mixture.layout
-    values = model.questions[parent].typical_values
-    unknown = np.full(len(values), np.nan)
-    excluded = questionnaire.applicability(len(values), lambda place: values if place == parent else unknown).excluded
-    children = np.array([child for child, parents in questionnaire.parents.items() if parent in parents])
-    gates = []
-    for opened in np.unique(~excluded[:, children], axis=0):
-        if opened.any():
-            answers = (~excluded[:, children] == opened).all(axis=1)
-            follow_ups = np.sort(children[opened])
-            opening = model.mixture.theta[:, layout.span(parent)][:, answers].sum(axis=1)
-            gates.append(_Gate(parent, opening, follow_ups, model.mixture.restricted(follow_ups)))
-    return gates
+def _open_class(diagnosis: int | None) -> int | None:
+    return None if diagnosis is None else diagnosis + 1

@@ -1,7 +1,7 @@
 """An interview is its answers and a few choices. Everything else is computed from them, which makes undo trivial."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -9,10 +9,14 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from core.applicability import Applicability
 from core.errors import AnswerError
-from core.interview.policy import policy_of
+from core.interview.policy import Ranking, policy_of
+from core.interview.proposals import Proposal, proposals
+from core.interview.screens import screens
+from core.interview.standing import Standing, standing_of
+from core.interview.states import States
 from core.model import Model
-from core.questionnaire import Applicability
 from core.support.arrays import UNANSWERED, Flags, Floats, Ints
 
 _LEAST_PREVALENCE = 1e-9
@@ -42,7 +46,7 @@ class Interview:
     put_off: frozenset[str] = frozenset()
     focus: str | None = None
     """A diagnosis to rule in or out, which the ranking then serves."""
-    per_cost: bool = False
+    per_cost: bool = True
     prevalence: Mapping[str, float] | None = None
     """Each diagnosis's local share, in place of the training mix."""
 
@@ -50,15 +54,16 @@ class Interview:
     def answers(self) -> dict[str, str | None]:
         return {question_id: reply.text for question_id, reply in self.replies.items()}
 
-    def answer(self, question_id: str, text: str | None) -> Self:
-        """Give or change an answer, written as in a cell. None is "don't know"."""
-        return self.answer_all({question_id: text})
+    def answer(self, question_id: str, text: object) -> Self:
+        """Give or change an answer, written as in a cell. None and NaN are "don't know"."""
+        return self.answer_all({self.model.questionnaire[question_id].id: text})
 
-    def answer_all(self, answers: Mapping[str, str | None]) -> Self:
-        replies = dict(self.replies)
+    def answer_all(self, answers: Mapping[str, object]) -> Self:
+        """By question, or a whole row of a table by column."""
+        replies, answers = dict(self.replies), dict(_by_question(self.model, answers))
         for question_id, given in answers.items():
             place = self.model.questionnaire.place(question_id)
-            question, text = self.model.questions[place], None if given is None else str(given)
+            question, text = self.model.questions[place], _text_of(given)
             value = question.value_of(text)
             replies[question_id] = Reply(text, place, value, question.code_of(value))
         return replace(self, replies=replies, put_off=self.put_off.difference(answers))
@@ -73,9 +78,13 @@ class Interview:
         return replace(self.without(question_id), put_off=self.put_off | {self.model.questionnaire[question_id].id})
 
     def focusing_on(self, diagnosis: str | None) -> Self:
-        if diagnosis is not None:
-            self.model.diagnosis_place(diagnosis)
-        return replace(self, focus=diagnosis)
+        return replace(self, focus=None if diagnosis is None else self._name_of(diagnosis))
+
+    def in_language(self, code: str) -> Self:
+        model = self.model.in_language(code)
+        names = dict(zip(self.model.diagnosis_names, model.diagnosis_names, strict=True))
+        prevalence = self.prevalence and {names[name]: share for name, share in self.prevalence.items()}
+        return replace(self, model=model, focus=self.focus and names[self.focus], prevalence=prevalence)
 
     def ranking_per_cost(self, per_cost: bool) -> Self:
         return replace(self, per_cost=per_cost)
@@ -84,8 +93,7 @@ class Interview:
         """Shares or counts, on any scale, for every diagnosis. None restores the training mix."""
         if shares is None:
             return replace(self, prevalence=None)
-        for name in shares:
-            self.model.diagnosis_place(name)
+        shares = {self._name_of(name): share for name, share in shares.items()}
         for name in self.model.diagnosis_names:
             if not 0 <= shares.get(name, math.nan) < math.inf:
                 raise AnswerError(f'Prevalence of "{name}": give a number of 0 or more.')
@@ -111,12 +119,38 @@ class Interview:
     @cached_property
     def ranking(self) -> list[tuple[str, float]]:
         """(id, bits) of each question on offer, in the order to ask. Bits are per unit of cost when `per_cost`."""
-        questions, merits = self.model.questions, self._merits.tolist()
+        questions, merits = self.model.questions, self._ranking.merits[0].tolist()
         return [(questions[place].id, merits[place]) for place in self._order.tolist()]
 
     @property
     def next_question(self) -> str | None:
         return self.model.questions[self._order[0]].id if len(self._order) else None
+
+    @cached_property
+    def next_questions(self) -> list[str]:
+        """What to show together, led by `next_question`: one question, a tick list, or a test's results."""
+        if not len(self._order):
+            return []
+        # What was put off stays with its like.
+        states = replace(self._states, offered=self._states.offered & (self._put_off == self._put_off[self._order[0]]))
+        places = screens(states, self._order[:1], self._focus_place, self.per_cost)[0]
+        return [self.model.questions[place].id for place in places[places >= 0]]
+
+    @cached_property
+    def tests(self) -> tuple[Proposal, ...]:
+        """Those that have no result yet, best first."""
+        return proposals(self._states, self._ranking)
+
+    @cached_property
+    def standing(self) -> Standing:
+        """Always about all the diagnoses, even while the ranking serves one of them."""
+        ranking = self._ranking if self.focus is None else policy_of(self.model).rank(self._states)
+        return standing_of(self._states, ranking, self.counted, self.codes[0, self.counted], self._put_off)
+
+    @property
+    def something_else(self) -> float:
+        """The probability of none of the model's diagnoses. `posterior` takes it that the patient has one of them."""
+        return float(self._states.posterior.something_else[0])
 
     @cached_property
     def priors(self) -> Floats | None:
@@ -126,60 +160,91 @@ class Interview:
 
     @cached_property
     def applicability(self) -> Applicability:
-        def values_of(place: int) -> Floats:
-            reply = self.replies.get(self.model.questions[place].id)
-            return np.array([reply.value if reply else math.nan])
-
-        return self.model.questionnaire.applicability(1, values_of)
+        return self.model.questionnaire.applicability_for(self.answers)
 
     @cached_property
     def codes(self) -> Ints:
         """(1, questions): the answers that count as evidence."""
         codes = np.full((1, len(self.model.questions)), UNANSWERED, dtype=np.int16)
         codes[0, self._asked] = [reply.code for reply in self.replies.values()]
-        codes[self.applicability.excluded] = UNANSWERED
+        codes[self.applicability.excluded | ~self.model.questionnaire.evidence] = UNANSWERED
         return codes
 
     @cached_property
-    def weights(self) -> Floats:
-        """(1, components): W, from which both the posterior and the ranking follow."""
-        return self.model.component_weights(self.codes, self.priors)
+    def counted(self) -> Ints:
+        """Places of the questions whose answers are evidence, in the order answered."""
+        return self._asked.compress(self.codes[0, self._asked] != UNANSWERED)
 
-    @cached_property
+    @property
     def probabilities(self) -> Floats:
         """(diagnoses,) in the model's order."""
-        return self.model.posterior_from(self.weights).ravel()
+        return self._states.posterior.probabilities.ravel()
 
-    @cached_property
+    @property
     def bits(self) -> Floats:
-        """(questions,) what each would tell now."""
-        focus = None if self.focus is None else self.model.diagnosis_place(self.focus)
-        return policy_of(self.model).bits(self.weights, self._unasked, focus).ravel()
+        """(questions,) what each would tell now. A test's questions each have what the whole test would."""
+        return self._ranking.bits.ravel()
 
-    @cached_property
+    @property
     def offered(self) -> Flags:
         """(questions,) unasked, and known to apply."""
-        return (self._unasked & self.applicability.applies).ravel()
+        return self._states.offered.ravel()
+
+    def chances_of(self, question_id: str) -> Floats:
+        """The probability of each of its answers."""
+        span = self.model.mixture.layout.span(self.model.questionnaire.place(question_id))
+        chances: Floats = self._states.posterior.weights()[0] @ self.model.open_mixture.theta[:, span]
+        return chances
 
     @cached_property
-    def _asked(self) -> list[int]:
-        return [reply.place for reply in self.replies.values()]
+    def _asked(self) -> Ints:
+        return np.array([reply.place for reply in self.replies.values()], dtype=int)
 
     @cached_property
-    def _unasked(self) -> Flags:
+    def _put_off(self) -> Flags:
+        put_off = np.zeros(len(self.model.questions), dtype=bool)
+        put_off[[self.model.questionnaire.place(question_id) for question_id in self.put_off]] = True
+        return put_off
+
+    @property
+    def _focus_place(self) -> int | None:
+        return None if self.focus is None else self.model.diagnosis_place(self.focus)
+
+    @cached_property
+    def _states(self) -> States:
         unasked = np.ones((1, len(self.model.questions)), dtype=bool)
         unasked[0, self._asked] = False
-        return unasked
+        log_evidence, answered = self.model.log_evidence(self.codes), np.array([len(self.counted)])
+        return States.of(self.model, log_evidence, answered, unasked, self.applicability, self.priors)
 
     @cached_property
-    def _merits(self) -> Floats:
-        return self.bits / policy_of(self.model).costs if self.per_cost else self.bits
+    def _ranking(self) -> Ranking:
+        return policy_of(self.model).rank(self._states, self._focus_place, self.per_cost)
 
     @cached_property
     def _order(self) -> Ints:
-        priorities = policy_of(self.model).priorities(self._merits, self.offered)
-        order = np.argsort(-priorities, kind="stable")[: np.count_nonzero(self.offered)]
-        if self.put_off:
-            waiting = np.isin(order, [self.model.questionnaire.place(question_id) for question_id in self.put_off])
-            order = np.concatenate([order[~waiting], order[waiting]])
-        return order
+        order = np.argsort(-self._ranking.priorities[0], kind="stable")[: np.count_nonzero(self.offered)]
+        return order[np.argsort(self._put_off[order], kind="stable")]
+
+    def _name_of(self, diagnosis: str) -> str:
+        """In the language shown."""
+        return self.model.diagnosis_names[self.model.diagnosis_place(diagnosis)]
+
+
+def _by_question(model: Model, row: Mapping[str, object]) -> Iterator[tuple[str, object]]:
+    """A cell may answer several questions, or none. A name that the table never had is passed on, to be refused."""
+    for name, given in row.items():
+        parts = [] if name in model.questionnaire else [each for each in model.questions if each.column == name]
+        for question in parts:
+            value = math.nan if (text := _text_of(given)) is None else question.value_in(text)
+            yield (
+                question.id,
+                None if math.isnan(value) else value if question.scale else question.answers[int(value)].code,
+            )
+        if name in model.questionnaire or not (parts or name in model.training.other_columns):
+            yield name, given
+
+
+def _text_of(given: object) -> str | None:
+    """A data frame's missing values are the ones that do not equal themselves."""
+    return None if given is None or str(given == given) != "True" else str(given)

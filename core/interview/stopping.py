@@ -1,22 +1,26 @@
-"""When an interview could stop: Wald's test on the posterior odds. The advice and its validation share this rule."""
+"""When an interview could stop. The clinician's advice and its validation share this rule."""
 
 from collections.abc import Sequence
-from enum import IntEnum
+from enum import Enum, IntEnum, auto
+from typing import NamedTuple
 
 import numpy as np
 
 from core.facts import Diagnosis
-from core.interview.policy import policy_of
-from core.interview.state import Interview
-from core.model import Model
+from core.interview.policy import SPENT, Ranking, policy_of
+from core.interview.states import States
+from core.model import CAUTION, Model
+from core.summary import DiagnosisScores
 from core.support.arrays import Flags, Floats, Ints
-from core.track_record import Ending
 
 DEFAULT_THRESHOLD = 0.95
 """For a model that has not been validated: odds of 19 to 1."""
-_BITS_PER_DOUBT = 0.2
 SMALL_LOSS = 0.1
 """A can't-miss diagnosis is set aside once its probability times its cost of a miss is no more than this."""
+_RULED_OUT = 0.03
+"""Something else is set aside below this."""
+_BITS_PER_UNCERTAINTY = 0.25
+_LEAST_SENSITIVITY = 0.25
 
 
 class Verdict(IntEnum):
@@ -25,7 +29,58 @@ class Verdict(IntEnum):
     """It could stop but for a can't-miss diagnosis."""
     CONFIDENT = 2
     INCONCLUSIVE = 3
-    """No question left is informative."""
+    """More questions would not make the leader trustworthy."""
+
+
+class Phase(Enum):
+    """Why the verdict is what it is."""
+
+    NARROWING = auto()
+    CONFIRMING = auto()
+    """The leader has reached the threshold among the known diagnoses, but may yet be something else."""
+    CONFIRMED = auto()
+    WAITING = auto()
+    """All that is worth knowing has been put off."""
+    FITS_NOTHING = auto()
+    UNRELIABLE = auto()
+    """The leader would be confirmed, but validation seldom found it."""
+    EXHAUSTED = auto()
+
+
+class Signs(NamedTuple):
+    """What the rule looks at, besides the diagnoses' probabilities. Any shape, with one value for each state."""
+
+    something_else: Floats
+    misfit: Floats
+    bedside_bits: Floats
+    """The most that a question on offer tells without a new test. Infinite while it is too soon to stop."""
+    test_bits: Floats
+
+
+def signs_of(states: States, ranking: Ranking) -> Signs:
+    bedside, tests = ranking.most_bits(~ranking.needs_test), ranking.most_bits(ranking.needs_test)
+    too_soon = (states.offered & policy_of(states.model).ask_first).any(axis=1)
+    too_soon |= states.unasked.all(axis=1) & (bedside + tests > 0)
+    return Signs(states.posterior.something_else, states.posterior.misfit, np.where(too_soon, np.inf, bedside), tests)
+
+
+def confirmed(leading: Floats, signs: Signs, threshold: float) -> Flags:
+    """Something else is ruled out; or else the answers give no sign of it, and the bedside has nothing to add."""
+    unsuspected = (signs.misfit < CAUTION) & (signs.something_else < 0.5) & (signs.bedside_bits < SPENT)
+    return (leading >= threshold) & ((signs.something_else < _RULED_OUT) | unsuspected) & (signs.bedside_bits < np.inf)
+
+
+def least_bits(leading: Floats, threshold: float) -> Floats:
+    """A question that tells less is not worth asking. Whoever wants more certainty also accepts weaker questions."""
+    return np.where(leading >= threshold, SPENT, _BITS_PER_UNCERTAINTY * (1 - threshold))
+
+
+def verdicts(leading: Floats, signs: Signs, threatened: Flags, reliable: Flags, threshold: float) -> Ints:
+    """A Verdict for each state, from its leader's probability and whether that leader is `reliable`."""
+    most, sure = np.maximum(signs.bedside_bits, signs.test_bits), confirmed(leading, signs, threshold)
+    over = sure | (most < least_bits(leading, threshold))
+    verdict = np.where(sure & reliable, Verdict.CONFIDENT, np.where(over, Verdict.INCONCLUSIVE, Verdict.GO_ON))
+    return np.where(threatened & over, np.where(most > 0, Verdict.HELD_BACK, Verdict.INCONCLUSIVE), verdict)
 
 
 def threats(probabilities: Floats, diagnoses: Sequence[Diagnosis]) -> Flags:
@@ -36,40 +91,17 @@ def threats(probabilities: Floats, diagnoses: Sequence[Diagnosis]) -> Flags:
     return open_
 
 
-def least_bits(threshold: float) -> float:
-    """A question that tells less is not worth asking. Whoever wants more certainty also accepts weaker questions."""
-    return _BITS_PER_DOUBT * (1 - threshold)
+def is_reliable(scores: DiagnosisScores) -> bool:
+    """Whether validation surely found a fair share of its cases."""
+    return scores.sensitivity is not None and scores.sensitivity.low >= _LEAST_SENSITIVITY
 
 
-def verdicts(leading: Floats, threatened: Flags, best_bits: Floats, asked: Ints, threshold: float) -> Ints:
-    """A Verdict for each state, from its leader's probability, its best question and the questions asked so far."""
-    # An ask-first question is waiting, or nothing is known yet.
-    too_soon = np.isinf(best_bits) | ((asked == 0) & (best_bits > 0))
-    verdict = np.select(
-        [too_soon, leading >= threshold, best_bits < least_bits(threshold)],
-        [Verdict.GO_ON, Verdict.CONFIDENT, Verdict.INCONCLUSIVE],
-        Verdict.GO_ON,
-    )
-    held = threatened & (verdict != Verdict.GO_ON)
-    return np.where(held, np.where(best_bits > 0, Verdict.HELD_BACK, Verdict.INCONCLUSIVE), verdict)
-
-
-def verdict_on(interview: Interview) -> Verdict:
-    """Always about all the diagnoses, even while the ranking serves one of them."""
-    model, overall = interview.model, interview.focusing_on(None) if interview.focus else interview
-    best_bits = policy_of(model).priorities(overall.bits, overall.offered).max(initial=0)
-    threatened = threats(interview.probabilities, model.diagnoses).max(keepdims=True)
-    asked = np.array(len(interview.replies))
-    return Verdict(verdicts(interview.probabilities.max(), threatened, best_bits, asked, threshold_of(model)).item())
+def reliable_diagnoses(model: Model) -> Flags:
+    """(diagnoses,) all of them, if the model was not validated."""
+    if model.validation is None:
+        return np.ones(len(model.diagnoses), dtype=bool)
+    return np.array([is_reliable(scores) for scores in model.validation.diagnoses[: len(model.diagnoses)]])
 
 
 def threshold_of(model: Model) -> float:
     return model.validation.threshold if model.validation else DEFAULT_THRESHOLD
-
-
-def track_record(model: Model, verdict: Verdict) -> Ending | None:
-    """How often validation's interviews ended so, and how often their leading diagnosis was then right."""
-    if model.validation is None:
-        return None
-    stop = model.validation.stop
-    return {Verdict.CONFIDENT: stop.confident, Verdict.INCONCLUSIVE: stop.inconclusive}.get(verdict)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from core.mixture.parameters import LOG_FLOOR, Mixture, softmax
+from core.mixture.parameters import LOG_FLOOR, Mixture
 from core.support.arrays import Floats, Ints
 
 
@@ -21,11 +21,6 @@ class Belief:
     """(cases, classes) of the weighted answers."""
     log_odds: Floats
     """(cases, classes) log posteriors, up to a constant for each case."""
-
-    @property
-    def weights(self) -> Floats:
-        """(cases, components): W."""
-        return self.spread(softmax(self.log_odds))
 
     def spread(self, by_class: Floats) -> Floats:
         """(cases, classes) → (cases, components), shared out within each class."""

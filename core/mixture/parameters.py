@@ -98,7 +98,9 @@ class Mixture:
 
     def with_slips(self, rate: float) -> "Mixture":
         """Any answer is a stray one, this often."""
-        return Mixture(self.layout, self.sizes, self.weights, np.float32(1 - rate) * self.theta + np.float32(rate) * self.stray)
+        return Mixture(
+            self.layout, self.sizes, self.weights, np.float32(1 - rate) * self.theta + np.float32(rate) * self.stray
+        )
 
     def without(self, label: int) -> "Mixture":
         kept = self.class_of != label

@@ -6,18 +6,16 @@ from core.cases import PastCases
 from core.errors import TableError
 from core.facts import Diagnosis, TrainingRecord
 from core.mixture import em
-from core.mixture.design import Design
 from core.mixture.evidence import EvidenceWeights
-from core.mixture.layout import Layout
 from core.mixture.parameters import Mixture
 from core.model import Model
 from core.progress import Progress, Stage
 from core.support.arrays import Ints
+from core.training.coded import CodedCases
 from core.training.cut_points import with_cut_points
 from core.training.folds import stratified_folds, training_places, units
-from core.training.settings import TrainingSettings
-from core.training.coded import CodedCases
 from core.training.privacy import LEAST_IN_COMPONENT, without_rare_evidence
+from core.training.settings import TrainingSettings
 from core.training.sizes import PATIENTS_PER_COMPONENT
 
 _GROUP_COUNTS = (2, 3, 4, 5, 6, 8, 10, 12)

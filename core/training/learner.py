@@ -13,9 +13,9 @@ from core.model import Model
 from core.progress import Progress
 from core.support.arrays import Ints
 from core.training.coded import CodedCases
-from core.training.folds import units
 from core.training.components import ComponentLearner
 from core.training.cut_points import with_cut_points
+from core.training.folds import units
 from core.training.sizes import Size
 
 SLIPS = 0.02
@@ -37,7 +37,13 @@ class Learner:
 
     def learn(self, size: Size, evidence: EvidenceWeights, progress: Progress) -> Model:
         """From the cases that have a diagnosis."""
-        return Model(self._questionnaire, self._diagnoses, self._components.learn(size, progress).with_slips(self._slips), evidence, self._record)
+        return Model(
+            self._questionnaire,
+            self._diagnoses,
+            self._components.learn(size, progress).with_slips(self._slips),
+            evidence,
+            self._record,
+        )
 
     def with_unlabelled(self, model: Model, size: Size, progress: Progress) -> Model:
         """Stochastic EM: each row without a diagnosis draws one from its posterior, and the mixture is learned anew."""

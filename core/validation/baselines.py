@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.interview.policy import policy_of
+from core.interview.states import States
 from core.mixture.evidence import EvidenceWeights
 from core.mixture.parameters import draw
 from core.model import Model
@@ -22,7 +23,8 @@ _SETTLED = 0.995
 
 def naive_bayes(model: Model) -> Model:
     """Each diagnosis's components merged into one: the same answer frequencies, taken as independent."""
-    return replace(model, mixture=model.mixture.collapsed(), evidence=EvidenceWeights.exact(len(model.questions)))
+    exact, training = EvidenceWeights.exact(len(model.questions)), replace(model.training, calibrated=False)
+    return replace(model, mixture=model.mixture.collapsed(), evidence=exact, training=training, original=None)
 
 
 def best_fixed_order(model: Model, steps: int, rng: np.random.Generator, progress: Progress = SILENT) -> Ints:
@@ -30,30 +32,34 @@ def best_fixed_order(model: Model, steps: int, rng: np.random.Generator, progres
 
     The average is over cases drawn from the model, so no held-out case has a say.
     """
+    model = replace(model, training=replace(model.training, calibrated=False))  # a paper form confirms nothing
     mixture, policy = model.mixture, policy_of(model)
     count = _IMAGINED_CELLS // (len(model.diagnoses) * mixture.layout.columns)
     count = min(max(count, _LEAST_IMAGINED_CASES), _IMAGINED_CASES)
     components = np.searchsorted(mixture.weights.cumsum()[:-1], (np.arange(count) + rng.random()) / count)
     values, unasked = np.full((count, len(model.questions)), np.nan), np.ones((count, len(model.questions)), dtype=bool)
-    log_evidence, answered = np.zeros((count, len(mixture.weights)), np.float32), np.zeros(count, dtype=int)
+    log_evidence, answered = np.zeros((count, len(model.open_mixture.weights)), np.float32), np.zeros(count, dtype=int)
     order, merits = [], np.zeros(len(model.questions))
     for step in range(steps):
         progress.report(step / steps)
-        offered = unasked & model.questionnaire.applicability(count, lambda place: values[:, place]).applies
+        rules = model.questionnaire.applicability(count, lambda place: values[:, place], ~unasked)
+        states = States.of(model, log_evidence, answered, unasked, rules)
+        offered = states.offered
         if not offered.any():
             break
-        weights = model.weigh(log_evidence, answered)
-        unsettled = mixture.sum_classes(weights).max(axis=1) < _SETTLED
-        if unsettled.any():
-            bits = policy.bits(weights[unsettled], unasked[unsettled])
+        unsettled = np.flatnonzero(states.posterior.probabilities.max(axis=1) < _SETTLED)
+        if len(unsettled):
+            bits = policy.own_bits(states.take(unsettled))
             # A form skips what does not apply at no cost, so a follow-up is judged where it applies.
             merits = (bits * offered[unsettled]).sum(axis=0) / np.maximum(offered.sum(axis=0), 1)
-        place = int(policy.priorities(merits, offered.max(axis=0)).argmax())
+        place = int(policy.on_offer(merits, offered.max(axis=0)).argmax())
         span, asked = mixture.layout.span(place), offered[:, place]
         codes = draw(mixture.theta[components, span], rng)
         values[asked, place] = model.questions[place].typical_values[codes[asked]]
-        log_evidence[asked] += model.evidence_of(np.full(count, place), codes)[asked]
-        answered += asked
+        log_evidence[asked] += (
+            model.evidence_of(np.full(count, place), codes)[asked] * model.questionnaire.evidence[place]
+        )
+        answered += asked & model.questionnaire.evidence[place]
         unasked[:, place] = False
         order.append(place)
     rest = np.argsort(-merits, kind="stable")

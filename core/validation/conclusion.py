@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from core.cases import FEW_PATIENTS, PastCases
-from core.interview.novelty import novelty_limits
 from core.model import Model
 from core.summary import Carrier, CsmfAccuracy, Method, Summary
 from core.support.arrays import Floats, Ints
@@ -13,7 +12,7 @@ from core.validation import measures
 from core.validation.cautions import cautions
 from core.validation.profile import Tally, profile_of
 from core.validation.result import CONFIDENT, Mistake, Scored, Validation, independence_of
-from core.validation.stops import Interviews, default_threshold, stopping_table
+from core.validation.stops import Interviews, default_threshold, misfit_limit, stopping_table
 from core.validation.trial import Trial
 
 RARE_UNLISTED = "Rare unlisted diagnoses"
@@ -26,11 +25,12 @@ _LEAST_CARRIED = 0.01
 def conclude(trial: Trial, cases: PastCases, model: Model, method: Method, trained_on: Tally) -> Validation:
     scored, replay_independence = Scored(cases, trial.scored, trial.posteriors), independence_of(cases, trial.replayed)
     posteriors, independence = scored.posteriors, scored.independence
-    interviews = Interviews(cases.labels[trial.replayed], trial.step_posteriors, trial.best_bits, replay_independence)
-    stops, profile = stopping_table(interviews, model.diagnoses), profile_of(cases)
     names, places = _storable_diagnoses(cases, len(model.diagnoses))
     labels, distinct = places[scored.labels], places[cases.labels[np.unique(scored.places)]]
     counts = np.bincount(distinct, minlength=len(names)).tolist()
+    diagnoses = measures.by_diagnosis(posteriors, labels, tuple(zip(names, counts, strict=True)), independence)
+    interviews = Interviews(trial, model, diagnoses, replay_independence)
+    stops, profile = stopping_table(interviews, model.diagnoses), profile_of(cases)
     # The whole table's mix: a fold's own leans away from the cases held out, which would make guessing look worse.
     mix = np.array([count for _, count in trained_on], dtype=np.float32) + _PRIOR_CASES
     mix /= mix.sum()
@@ -39,7 +39,6 @@ def conclude(trial: Trial, cases: PastCases, model: Model, method: Method, train
         for step in _CALIBRATED_AFTER
         if step < min(interviews.posteriors.shape[1], len(model.questions))
     )
-    asked = getattr(trial, "asked", None)
     summary = Summary(
         method=method,
         cases=len(distinct),
@@ -53,15 +52,15 @@ def conclude(trial: Trial, cases: PastCases, model: Model, method: Method, train
         fixed_order=measures.curve(trial.fixed_order_ranks, replay_independence),
         histogram=measures.curve(trial.histogram_ranks, replay_independence) if trial.histogram_ranks.size else None,
         calibration=(*on_the_way, measures.calibration(posteriors, labels, None, independence)),
-        diagnoses=measures.by_diagnosis(posteriors, labels, tuple(zip(names, counts, strict=True)), independence),
+        diagnoses=diagnoses,
         confusion=measures.confusion(posteriors, labels),
         stops=stops,
         threshold=default_threshold(stops, float(mix.max())),
-        novelty=novelty_limits(trial.surprises[interviews.labels < len(model.diagnoses)], len(model.questions)),
+        misfit_limit=misfit_limit(interviews),
         csmf_accuracy=CsmfAccuracy(
             measures.csmf_here(posteriors, labels), measures.csmf_at_other_mixes(posteriors, labels)
         ),
-        carriers=_carriers(model, asked, interviews.posteriors, interviews.labels) if asked is not None else (),
+        carriers=_carriers(model, trial.course.asked, interviews.posteriors, interviews.labels),
     )
     summary = replace(summary, warnings=cautions(summary, profile, trained_on))
     return Validation(summary, _confident_mistakes(scored), profile, interviews, trial.replayed, scored)

@@ -18,11 +18,14 @@ from core.validation import measures
 from core.validation.conclusion import conclude
 from core.validation.profile import profile_of
 from core.validation.result import Validation
-from core.validation.schemes import DEFAULT_SCHEME, TEST_TABLE, Scheme, make_folds
-from core.validation.trial import MOST_STEPS, Trial, join, try_model
+from core.validation.schemes import DEFAULT_SCHEME, TEST_TABLE, Scheme, make_folds, scorable
+from core.validation.sites import site_fits, with_unseen_sites
+from core.validation.trial import MOST_STEPS, Sample, Trial, join, try_model
 
 MOST_SCORED = 50_000
 MOST_REPLAYED = 3_000
+MOST_PROBED = 400
+_LEFT_OUT_OF_ONE_MODEL = 8
 _MOST_PROBABILITIES = 1 << 24
 _TRAINING_SHARE = 0.7
 _UNSEEN_WEIGHT = 1e-20
@@ -39,23 +42,28 @@ def validate(
         raise InputError("Validation needs each case's diagnosis. Name the diagnosis column.")
     folds = make_folds(cases, scheme, settings.seed)
     samples = _samples(cases, folds.held_out, settings.seed)
+    split = len(samples) / (len(samples) + _TRAINING_SHARE * site_fits(cases, scheme))
+
+    def train(some: PastCases, part: Progress) -> Model:
+        return _without_the_unseen(fit(some, settings, muted(part)))
+
     trials: list[Trial] = []
+    rng = np.random.default_rng(settings.seed)
     total_loss, total_cases = 0.0, 0
-    for number, (held_out, (scored, replayed)) in enumerate(zip(folds.held_out, samples, strict=True)):
-        part = progress.fold(number, len(samples))
-        if not len(scored):
+    for number, (held_out, sample) in enumerate(zip(folds.held_out, samples, strict=True)):
+        part = progress.part(0, split).fold(number, len(samples))
+        if not len(sample.scored):
             continue
         training = cases.take(training_places(cases, held_out))
-        model = _without_the_unseen(fit(training, settings, muted(part.part(0, _TRAINING_SHARE))))
+        model = train(training, part.part(0, _TRAINING_SHARE))
         with threads_for(cases):
-            trials.append(
-                try_model(model, cases, scored, replayed, training, settings.seed, part.part(_TRAINING_SHARE, 1))
-            )
-        total_loss += float(measures.outcomes(trials[-1].posteriors, cases.labels[scored])[:, 1].sum())
-        total_cases += len(scored)
+            trials.append(try_model(model, cases, sample, training, rng, part.part(_TRAINING_SHARE, 1)))
+        total_loss += float(measures.outcomes(trials[-1].posteriors, cases.labels[sample.scored])[:, 1].sum())
+        total_cases += len(sample.scored)
         part.report(1, total_loss / total_cases)
     trial, trials = join(trials), []
-    return conclude(trial, cases, model, folds.method, profile_of(cases).diagnoses)
+    found = conclude(trial, cases, model, folds.method, profile_of(cases).diagnoses)
+    return with_unseen_sites(found, cases, train, progress.part(split, 1, Stage.VALIDATING))
 
 
 def evaluate(
@@ -71,11 +79,10 @@ def evaluate(
             f"None of the table's diagnoses, such as \"{cases.diagnoses[-1]}\", is one of the model's, such as "
             f'"{model.diagnosis_names[0]}". Check the diagnosis column and its spelling.'
         )
-    [(scored, replayed)] = _samples(cases, [np.flatnonzero(cases.labels >= 0)], model.training.seed)
+    [sample] = _samples(cases, [np.flatnonzero(cases.labels >= 0)], model.training.seed)
     with threads_for(cases):
-        trial = try_model(
-            model, cases, scored, replayed, training, model.training.seed, progress.part(0, 1, Stage.CHECKING)
-        )
+        rng, checking = np.random.default_rng(model.training.seed), progress.part(0, 1, Stage.CHECKING)
+        trial = try_model(model, cases, sample, training, rng, checking, left_out=_LEFT_OUT_OF_ONE_MODEL)
     trained_on = tuple((diagnosis.name, diagnosis.cases) for diagnosis in model.diagnoses)
     found = conclude(trial, cases, model, TEST_TABLE, trained_on)
     summary = found.summary.stopping_at(model.validation.threshold) if model.validation else found.summary
@@ -116,13 +123,13 @@ def _in_model_order(cases: PastCases, model: Model) -> PastCases:
     return replace(cases, diagnoses=tuple(places), labels=moved[cases.labels])
 
 
-def _samples(cases: PastCases, held_out: Sequence[Ints], seed: int) -> list[tuple[Ints, Ints]]:
+def _samples(cases: PastCases, held_out: Sequence[Ints], seed: int) -> list[Sample]:
     """Each fold's cases to score and to replay: all, or a random sample where time and memory call for one."""
-    labelled = [places[cases.labels[places] >= 0] for places in held_out]
+    kept = scorable(cases)
+    labelled = [places[kept[places]] for places in held_out]
     ends = np.cumsum([len(places) for places in labelled])
     lots = np.split(np.random.default_rng(seed).permutation(ends[-1]), ends[:-1])
     room = _MOST_PROBABILITIES // len(cases.diagnoses)
-    most_scored, most_replayed = min(MOST_SCORED, room), min(MOST_REPLAYED, room // (MOST_STEPS + 1))
-    return [
-        (places[lot < most_scored], places[lot < most_replayed]) for places, lot in zip(labelled, lots, strict=True)
-    ]
+    replayed = min(MOST_REPLAYED, room // (MOST_STEPS + 1))
+    most = min(MOST_SCORED, room), replayed, min(MOST_PROBED, replayed // 4)
+    return [Sample(*(places[lot < size] for size in most)) for places, lot in zip(labelled, lots, strict=True)]

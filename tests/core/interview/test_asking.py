@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.conditions import Comparison
+from core.conditions import only_if
 from core.errors import TableError
 from core.interview.replay import replay
 from core.interview.state import Status
@@ -11,12 +11,7 @@ from core.mixture.evidence import EvidenceWeights
 from core.question import Question, Scale
 from core.questionnaire import Questionnaire
 from tests import brute_force
-from tests.builders import choice, numbered_questions, random_model, sample_cases
-
-
-def only_if(question, relation, answer):
-    return ((Comparison(question, relation, answer),),)
-
+from tests.builders import calibrated, choice, numbered_questions, random_model, sample_cases
 
 QUESTIONS = (
     choice("pain"),
@@ -58,7 +53,7 @@ def test_a_volunteered_follow_up_counts_while_its_parent_is_unknown():
 def test_a_parent_is_credited_with_its_follow_up():
     model = random_model(QUESTIONS[:2])
     table = brute_force.joint_table(model)
-    further = table[:, 1].sum() * brute_force.bits(brute_force.given(table, {0: 1}), 1)
+    further = table[:, 1].sum() * brute_force.bits(table, 1)
     assert further > 0.01
     assert model.interview().ranking == [("pain", pytest.approx(brute_force.bits(table, 0) + further, abs=1e-5))]
 
@@ -73,9 +68,9 @@ def test_ask_first_cost_and_putting_off():
     def order_of(interview):
         return [question_id for question_id, _ in interview.ranking]
 
-    assert order_of(interview) == [order[-1], *order[:-1]]
-    assert order_of(interview.ranking_per_cost(True)) == [order[-1], *order[1:-1], order[0]]
-    waiting = interview.putting_off(order[-1])
+    assert order_of(interview.ranking_per_cost(False)) == [order[-1], *order[:-1]]
+    assert order_of(interview) == [order[-1], *order[1:-1], order[0]]
+    waiting = interview.ranking_per_cost(False).putting_off(order[-1])
     assert (order_of(waiting), waiting.status(order[-1])) == (order, Status.PUT_OFF)
     assert waiting.answer(order[-1], "1").status(order[-1]) is Status.ANSWERED
 
@@ -102,6 +97,7 @@ def test_replayed_cases_equal_single_interviews():
     model = replace(
         model, evidence=EvidenceWeights(np.linspace(0.5, 1.3, 7), 3, 0.4, 0.9, 0.1, np.array([0.2, 0, -0.1]))
     )
+    model = calibrated(model)
     cases = sample_cases(model, 80, gaps=0.15)
     ages = replace(cases.columns[3], distinct=np.array([5, 15, 70, np.nan]))  # the condition splits the first bin
     cases = replace(cases, columns=(*cases.columns[:3], ages, *cases.columns[4:]))
@@ -115,7 +111,9 @@ def test_replayed_cases_equal_single_interviews():
         for step, place in enumerate(replayed.asked[case]):
             assert interview.next_question == (model.questions[place].id if place >= 0 else None)
             if place >= 0:
-                assert replayed.best_bits[case, step] == pytest.approx(interview.ranking[0][1], abs=1e-5)
+                if step:
+                    assert replayed.signs.bedside_bits[case, step] == pytest.approx(interview.ranking[0][1], abs=1e-5)
+                assert replayed.signs.something_else[case, step] == pytest.approx(interview.something_else, abs=1e-5)
                 interview = interview.answer(interview.next_question, cells[interview.next_question])
             assert replayed.posteriors[case, step + 1] == pytest.approx(interview.probabilities, abs=1e-5)
         assert wholes[case] == pytest.approx(model.interview(cells).probabilities, abs=1e-12)

@@ -76,7 +76,8 @@ def test_gains_among_hundreds_of_diagnoses_follow_the_formula():
     model = random_model(numbered_questions([3] * 200), sizes=[3, 3, 1, 2] * 100)
     interview = model.interview({f"q{place}": "1" for place in range(25)})
     assert min(interview.posterior.values()) < 1e-10
-    joint = np.add.reduceat(interview.weights[0][:, None] * model.mixture.theta, model.mixture.class_starts)
+    weights = model.mixture.weights * model.mixture.theta[:, 1:75:3].astype(float).prod(axis=1)
+    joint = np.add.reduceat(weights[:, None] / weights.sum() * model.mixture.theta, model.mixture.class_starts)
     for question_id, bits in interview.ranking[::20]:
         assert bits == pytest.approx(
             brute_force.bits(joint[:, model.mixture.layout.span(int(question_id[1:]))], 0), abs=1e-5

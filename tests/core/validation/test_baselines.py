@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.conditions import Comparison
+from core.conditions import only_if
 from core.mixture.parameters import Mixture
 from core.validation.baselines import best_fixed_order, histogram_ranks, naive_bayes
 from tests.builders import choice, numbered_questions, random_model
@@ -26,7 +26,7 @@ def test_the_fixed_order_passes_over_a_copy_of_its_first_question():
 
 
 def test_the_fixed_order_has_every_question_once_and_parents_first():
-    follow_up = choice("where", condition=((Comparison("pain", "=", "yes"),),))
+    follow_up = choice("where", condition=only_if("pain", "=", "yes"))
     model = random_model([follow_up, choice("fever"), choice("pain"), choice("sex", ask_first=True)])
     order = best_fixed_order(model, 4, np.random.default_rng(0)).tolist()
     assert sorted(order) == [0, 1, 2, 3]

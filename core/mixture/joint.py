@@ -1,0 +1,35 @@
+"""Several questions as one, whose answers are whole sets of results, so that their overlap is not counted twice."""
+
+import math
+
+import numpy as np
+
+from core.mixture.layout import Layout
+from core.mixture.parameters import Mixture, draw, softmax
+from core.support.arrays import UNANSWERED, Floats, Ints
+
+_LEAST_DRAWS, _DRAWS_PER_CLASS, _MOST_DRAWS = 256, 16, 1024
+
+
+def joined(mixture: Mixture, groups: list[Ints]) -> Mixture:
+    """The same components, over one question for each group of questions."""
+    tables = [_chances_of_results(mixture, questions) for questions in groups]
+    layout = Layout(np.array([table.shape[1] for table in tables]))
+    return Mixture(layout, mixture.sizes, mixture.weights, np.hstack(tables).astype(np.float32))
+
+
+def _chances_of_results(mixture: Mixture, questions: Ints) -> Floats:
+    """(components, sets of results): all of them if they are few, and otherwise an importance sample."""
+    widths, classes = mixture.layout.widths[questions].tolist(), len(mixture.sizes)
+    count = min(max(_LEAST_DRAWS, _DRAWS_PER_CLASS * classes), _MOST_DRAWS)
+    codes = np.full((min(count, math.prod(widths)), len(mixture.layout.widths)), UNANSWERED, dtype=np.int16)
+    if len(codes) == math.prod(widths):
+        codes[:, questions] = np.column_stack(np.unravel_index(np.arange(len(codes)), widths))
+        return softmax(mixture.log_products(codes).T)
+    # Every class is drawn equally often, since an interview may come to favour any of them.
+    log_drawn, rng = mixture.log_shares - np.log(classes), np.random.default_rng(0)
+    components = np.searchsorted(np.exp(log_drawn).cumsum()[:-1], (np.arange(count) + 0.5) / count)
+    for question in questions:
+        codes[:, question] = draw(mixture.theta[components, mixture.layout.span(question)], rng)
+    log_chances = mixture.log_products(codes)
+    return softmax(log_chances.T - np.logaddexp.reduce(log_chances + log_drawn, axis=1))

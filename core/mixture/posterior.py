@@ -1,0 +1,59 @@
+"""What follows from a belief whose first class is "something else"."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.mixture.evidence import Belief
+from core.mixture.parameters import LOG_FLOOR, softmax
+from core.support.arrays import Flags, Floats
+
+_LEAST_PROBABILITY = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    belief: Belief
+    priors: Floats
+    """(known classes,)"""
+
+    @property
+    def log_odds(self) -> Floats:
+        """(cases, known classes), up to a constant for each case, and exact however unlikely the class."""
+        return self.belief.log_odds[:, 1:]
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        """(cases, known classes), given that the case is one of them. None is ever impossible or certain."""
+        probabilities: Floats = softmax(self.log_odds) + _LEAST_PROBABILITY
+        probabilities /= probabilities.sum(axis=1, keepdims=True)
+        return probabilities
+
+    @cached_property
+    def log_odds_of_else(self) -> Floats:
+        """(cases,)"""
+        odds: Floats = self.belief.log_odds[:, 0] - self.log_odds.max(axis=1) + np.log(self.probabilities.max(axis=1))
+        return odds
+
+    @property
+    def something_else(self) -> Floats:
+        """(cases,) the probability of none of the known classes."""
+        return _logistic(self.log_odds_of_else)
+
+    @property
+    def misfit(self) -> Floats:
+        """(cases,) the same, less what is owed only to the leader's being rare: a textbook case is no misfit."""
+        rarity = np.minimum(1, len(self.priors) * self.priors[self.log_odds.argmax(axis=1)])
+        return _logistic(self.log_odds_of_else + np.log(rarity))
+
+    def weights(self, with_else: Flags | None = None) -> Floats:
+        """(cases, components): W. "Something else" has its share only in the cases `with_else`."""
+        log_odds = self.belief.log_odds.copy()
+        log_odds[slice(None) if with_else is None else ~with_else, 0] = -np.inf
+        return self.belief.spread(softmax(log_odds))
+
+
+def _logistic(log_odds: Floats) -> Floats:
+    probability: Floats = 1 / (1 + np.exp(-log_odds.clip(LOG_FLOOR, -LOG_FLOOR)))
+    return probability
