@@ -26,6 +26,7 @@ def train(
     runs: int | None = None,
     calibrate: bool | None = None,
     dictionary: str | PathLike[str] | None = None,
+    codebook: dict[str, str] | None = None,
     patient: str | None = None,
     site: str | None = None,
     rare: Rare | None = None,
@@ -40,6 +41,7 @@ def train(
     """
     # Imported here, so that opening a model loads no training code.
     from core.tables.apply.preparing import Overrides, overridden
+    from core.tables.dictionary.codebook import Codebook
     from core.workflows.project import open_unattended, project_of, train_project, with_reading
 
     sources = path if isinstance(path, list | tuple) else [path]
@@ -47,7 +49,8 @@ def train(
     training = overridden(project.training, seed=seed, components=components, runs=runs, calibrate=calibrate)
     named = None if project.plan.entries and target == "diagnosis" else target  # a project knows its own
     copies = False if separate_rows else None
-    given = Overrides(named, target is None, dictionary, patient, site, rare, copies, complete)
+    headings = Codebook(**codebook) if codebook else None
+    given = Overrides(named, target is None, dictionary, patient, site, rare, copies, complete, codebook=headings)
     frames = [source for source in sources if not isinstance(source, str | PathLike)]
     prepared = open_unattended(project, given, progress.part(0, 0.1), frames)
     project = replace(project, plan=prepared.plan, training=training)

@@ -10,6 +10,7 @@ from core.files.model_file import SUFFIX, save
 from core.files.project_file import Project, is_project
 from core.support.phrases import plural
 from core.tables.apply.preparing import Overrides, overridden
+from core.tables.dictionary.codebook import Codebook
 from core.tables.plan.choices import Rare
 from core.tables.table import AUTOMATIC
 from core.validation.schemes import FIELDS, KINDS, Scheme
@@ -23,6 +24,13 @@ from desktop_app.support.console import check_output, prepare_for_pdf, show, sho
 # A flag that is not given stays None, and so leaves a project's setting alone.
 _ON: dict[str, Any] = {"action": "store_const", "const": True}
 _OFF = _ON | {"const": False}
+_CODEBOOK = {
+    "name": "each column's name",
+    "wording": "the question",
+    "codes": "the answers' codes, alone or with their labels",
+    "labels": "the answers' labels, where they have a column of their own",
+    "help": "help for the clinician",
+}
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
@@ -34,6 +42,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     if options.report:
         check_output(options.report, [".pdf"], [*inputs, options.output])
         prepare_for_pdf()
+    options.codebook = _codebook(parser, options)
     given = Overrides(**{field.name: getattr(options, field.name) for field in fields(Overrides)})
     with showing_progress() as progress:
         prepared = open_unattended(project, given, progress)
@@ -75,6 +84,9 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add("--name", help="the model's name, as clinicians will see it")
     add("--report", type=Path, metavar="FILE.pdf", help="also write the validation report")
     add("--json", action="store_true", help="print the whole validation as JSON")
+    add = parser.add_argument_group("any other codebook as the dictionary: its heading for").add_argument
+    for part, holds in _CODEBOOK.items():
+        add(f"--codebook-{part}", metavar="HEADING", help=holds)
     add = parser.add_argument_group("training").add_argument
     add("--seed", type=int, metavar="N", help="the same seed gives the same model (default: 0)")
     add("--components", type=int, metavar="N", help="of each diagnosis, or the number of groups (default: chosen)")
@@ -103,6 +115,13 @@ def _project(parser: ArgumentParser, options: Namespace) -> Project:
         scheme=_scheme(parser, options, project),
         facts=overridden(project.facts, name=options.name),
     )
+
+
+def _codebook(parser: ArgumentParser, options: Namespace) -> Codebook | None:
+    headings = {part: heading for part in _CODEBOOK if (heading := getattr(options, f"codebook_{part}"))}
+    if headings and not (options.dictionary and "name" in headings):
+        parser.error("a codebook needs both --dictionary and --codebook-name")
+    return Codebook(**headings) if headings else None
 
 
 def _scheme(parser: ArgumentParser, options: Namespace, project: Project) -> Scheme:

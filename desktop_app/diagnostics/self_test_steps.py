@@ -22,7 +22,8 @@ from core.files.fhir import save_bundle
 from core.files.project_file import Project, load_project, save_project
 from core.model import Model
 from core.tables.apply.preparing import prepare
-from core.tables.dictionary.own import export_dictionary, import_dictionary
+from core.tables.dictionary.own import export_dictionary
+from core.tables.dictionary.reading import import_dictionary
 from core.tables.formats.spreadsheets import write_spreadsheet
 from core.tables.loading import read_table
 from core.training.settings import TrainingSettings

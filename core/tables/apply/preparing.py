@@ -6,11 +6,13 @@ from os import PathLike
 from typing import Any, TypeVar, get_args
 
 from core.cases import PastCases
-from core.errors import InputError
+from core.errors import InputError, TableError
 from core.progress import SILENT, Progress
 from core.tables.apply.building import build_cases
 from core.tables.decisions import require_settled
-from core.tables.dictionary.own import import_dictionary
+from core.tables.dictionary.codebook import Codebook
+from core.tables.dictionary.exports import conformed_to_plan, find_column
+from core.tables.dictionary.reading import import_dictionary
 from core.tables.loading import read_table
 from core.tables.plan.changes import reapply_plan
 from core.tables.plan.choices import Plan, Rare
@@ -40,6 +42,8 @@ class Overrides:
     copies: bool | None = None
     complete: bool | None = None
     subgroups: Sequence[str] | None = None
+    codebook: Codebook | None = None
+    """Which headings of the dictionary hold what, where it is of no known kind."""
 
     def __post_init__(self) -> None:
         if self.rare not in (None, *get_args(Rare)):
@@ -84,33 +88,49 @@ def plan_table(
     """`earlier` is a project's plan, and `last` the table that it was last trained on."""
     planning, changes, problems = progress.part(0, 0.9), tuple[str, ...](), tuple[str, ...]()
     if earlier == NO_PLAN:
-        plan = suggest_plan(table, None if given.groups else given.target or suggest_target(table), planning)
+        plan = suggest_plan(table, _first_target(table, given), planning)
     else:
+        table = conformed_to_plan(table, earlier)
         again = reapply_plan(table, earlier, last, planning)
         plan, changes = again.plan, again.changes
     if given.dictionary is not None:
-        imported = import_dictionary(given.dictionary, table, plan)
-        plan, problems = imported.plan, imported.problems
-    subgroups = tuple(table.column(name).name for name in given.subgroups or ()) or None
+        imported = import_dictionary(given.dictionary, table, plan, given.codebook)
+        cast = _with_roles(imported.table, imported.plan, given)
+        if cast.target != imported.plan.target:  # a dictionary names the codes of the diagnosis that it finds
+            imported = import_dictionary(given.dictionary, imported.table, cast, given.codebook)
+        table, plan, problems = imported.table, imported.plan, imported.problems
+    subgroups = tuple(find_column(table, name).name for name in given.subgroups or ()) or None
     plan = overridden(plan, rare=given.rare, complete=given.complete, subgroups=subgroups)
     if given.copies not in (None, plan.copies):
         plan = set_copies(table, plan, not plan.copies)
-    if given.site is not None:
-        plan = plan.settling((name, "site") for name in table.names)
-    if (roles := _roles(table, plan, given)) != (plan.target, plan.patient, plan.site):
-        plan = set_roles(table, plan, *roles, progress.part(0.9, 1))
-    return Prepared(table, plan, changes, problems)
+    return Prepared(table, _with_roles(table, plan, given, progress.part(0.9, 1)), changes, problems)
 
 
-def _roles(table: Table, plan: Plan, given: Overrides) -> tuple[str | None, str | None, str | None]:
+def _first_target(table: Table, given: Overrides) -> str | None:
+    if given.groups or not given.target:
+        return None if given.groups else suggest_target(table)
+    try:
+        return find_column(table, given.target).name
+    except TableError:
+        if given.dictionary is None:
+            raise
+        return None  # the form may yet give a column that name
+
+
+def _with_roles(table: Table, plan: Plan, given: Overrides, progress: Progress = SILENT) -> Plan:
     """A column that is named for one role gives up any other."""
-    target = None if given.groups else given.target or plan.target
-    taken = {table.column(name).name for name in (target, given.patient, given.site) if name}
-    patient, site = (
-        named or (planned if named is None and planned not in taken else None)
-        for planned, named in ((plan.patient, given.patient), (plan.site, given.site))
+    target, patient, site = (
+        name and find_column(table, name).name for name in (given.target, given.patient, given.site)
     )
-    return target, patient, site
+    target = None if given.groups else target or plan.target
+    if patient is None and plan.patient not in (target, site):
+        patient = plan.patient
+    if site is not None:
+        plan = plan.settling((name, "site") for name in table.names)
+    elif plan.site not in (target, patient):
+        site = plan.site
+    roles = target, patient or None, site or None
+    return plan if roles == (plan.target, plan.patient, plan.site) else set_roles(table, plan, *roles, progress)
 
 
 def prepare(
