@@ -57,6 +57,7 @@ class _Description:
 
 
 def save(model: Model, path: str | PathLike[str]) -> None:
+    model = model.original or model
     content = _AS_READ.get(model) or _content(model)
     if len(content) > MOST_MODEL_BYTES:
         raise FileError(f"{path}: the model is over {MOST_MODEL_BYTES >> 20:,} MB. Train it with fewer components.")
@@ -89,6 +90,7 @@ def load(path: str | PathLike[str]) -> Model:
 
 def fingerprint(model: Model) -> str:
     """The checksum of the model's file, which is how a case names its model, in whichever language."""
+    model = model.original or model
     if model not in _FINGERPRINTS:
         _FINGERPRINTS[model] = hashlib.sha256(_body(model)).hexdigest()
     return _FINGERPRINTS[model]

@@ -27,6 +27,7 @@ from core.tables.loading import DataFrame, TableSource, read_table, read_tables
 from core.tables.plan.choices import Plan
 from core.tables.table import ReadOptions, Table
 from core.training.fit import fit
+from core.validation.dossier import Dossier, Origin, origin_of
 from core.workflows.evaluate import target_of
 from core.workflows.train import Trained, train_and_validate
 
@@ -36,8 +37,13 @@ class Built:
     trained: Trained
     tested: Table
     """The table that the validation's row numbers refer to."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...]
     """How a separate test table was matched."""
+    origin: Origin
+
+    @property
+    def dossier(self) -> Dossier:
+        return Dossier(self.trained.model, self.trained.validation, self.origin)
 
 
 def project_of(sources: Sequence[TableSource]) -> Project:
@@ -94,7 +100,8 @@ def train_project(table: Table, project: Project, progress: Progress = SILENT, v
         trained = train_and_validate(cases, project.training, project.scheme, training, test)
     else:
         trained = Trained(fit(cases, project.training, training), None, ())
-    return Built(described_by(project, _translated(trained, project.plan)), tested, notes)
+    trained = described_by(project, _translated(trained, project.plan))
+    return Built(trained, tested, notes, origin_of(table, project.plan, tested))
 
 
 def described_by(project: Project, trained: Trained) -> Trained:

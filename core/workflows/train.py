@@ -14,6 +14,7 @@ from core.validation.baselines import naive_bayes
 from core.validation.result import Validation
 from core.validation.run import evaluate, muted, validate
 from core.validation.schemes import DEFAULT_SCHEME, Scheme, make_folds
+from core.validation.sites import site_fits
 from core.validation.stops import stopping_table
 
 _SUBTYPES_START = 0.97
@@ -57,7 +58,7 @@ def train_and_validate(
         return Trained(model, None, subtypes_of(naive_bayes(model)))
     test = test if scheme.kind == "test-file" else None
     folds = 1 if test is not None else len(make_folds(cases, scheme, settings.seed).held_out)
-    trained_at = _SUBTYPES_START / (1 + 1.2 * folds)
+    trained_at = _SUBTYPES_START / (1 + 1.2 * folds + site_fits(cases, scheme))
     model = fit(cases, settings, progress.part(0, trained_at, Stage.TRAINING))
     checking = progress.part(trained_at, _SUBTYPES_START)
     found = validate(cases, settings, scheme, checking) if test is None else evaluate(model, test, checking, cases)

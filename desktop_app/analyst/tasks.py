@@ -9,9 +9,8 @@ from core.tables.apply.preparing import Overrides
 from core.tables.plan.choices import Plan
 from core.tables.plan.snapshots import Snapshot, snapshot
 from core.tables.table import Table
-from core.workflows.project import open_project, train_project
+from core.workflows.project import Built, open_project, train_project
 from core.workflows.rewording import only_reworded, reworded
-from core.workflows.train import Trained
 
 
 @dataclass(frozen=True)
@@ -39,15 +38,10 @@ class OpenedTable:
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class Result(Built):
     table: Table
     project: Project
-    trained: Trained
     snapshot: Snapshot
-    tested: Table
-    """The table that the validation's row numbers refer to."""
-    notes: tuple[str, ...]
-    """How a separate test table was matched."""
 
     def follows_from(self, table: Table | None, project: Project) -> bool:
         return table is self.table and recipe(project) == recipe(self.project)
@@ -77,4 +71,4 @@ def open_source(source: Source, progress: Progress) -> OpenedTable:
 def train(table: Table, project: Project, progress: Progress) -> Result:
     built = train_project(table, project, progress.part(0, 0.99))
     last = snapshot(table, project.plan, progress.part(0.99, 1))
-    return Result(table, project, built.trained, last, built.tested, built.notes)
+    return Result(**vars(built), table=table, project=project, snapshot=last)

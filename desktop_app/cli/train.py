@@ -17,7 +17,7 @@ from core.validation.schemes import FIELDS, KINDS, Scheme
 from core.validation.sentences import describe_subtype
 from core.workflows.project import open_unattended, project_of, train_project, with_reading
 from core.workflows.train import Trained
-from desktop_app.cli.results import save_report, show_validation
+from desktop_app.cli.results import save_dossier, show_dossier
 from desktop_app.cli.table_flags import add_data, add_groups, read_options
 from desktop_app.support.console import check_output, prepare_for_pdf, show, show_json, showing_progress, tell
 
@@ -61,8 +61,8 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         _show_groups(trained, options.json)
         return
     if options.report:
-        save_report(model, trained.validation, options.report)
-    show_validation(trained.validation, options.json)
+        save_dossier(built.dossier, options.report)
+    show_dossier(built.dossier, options.json)
 
 
 def _add_arguments(parser: ArgumentParser) -> None:

@@ -28,7 +28,7 @@ from core.tables.formats.spreadsheets import write_spreadsheet
 from core.tables.loading import read_table
 from core.training.settings import TrainingSettings
 from core.workflows.predict import predict, save_predictions
-from core.workflows.train import train_and_validate
+from core.workflows.project import train_project
 from desktop_app.analyst.review.check_window import CheckWindow
 from desktop_app.analyst.table_windows import PredictWindow
 from desktop_app.analyst.wizard.window import WizardWindow
@@ -36,7 +36,7 @@ from desktop_app.clinician.about_box import AboutBox, app_icon
 from desktop_app.clinician.window import MainWindow
 from desktop_app.reports.consultation import print_case, save_pdf
 from desktop_app.reports.pages import ensure_application
-from desktop_app.reports.validation import write_validation_report
+from desktop_app.reports.validation import write_report
 from desktop_app.support.console import tell
 from desktop_app.support.jobs import Jobs
 from desktop_app.support.theme import theme
@@ -58,7 +58,8 @@ def steps(folder: Path) -> Iterator[str]:
     yield f"Reads {', '.join(_read_samples(folder))}"
 
     prepared = prepare(_EXAMPLE.table, _EXAMPLE.target, _EXAMPLE.dictionary)
-    trained = train_and_validate(prepared.cases)
+    built = train_project(prepared.table, Project(str(_EXAMPLE.table), plan=prepared.plan))
+    trained = built.trained
     assert trained.validation, "training gave no validation"
     summary, path = trained.validation.summary, folder / "model.nextdx"
     _expect(summary.scores.log_loss < summary.guessing.log_loss, "the model is no better than guessing")
@@ -84,7 +85,7 @@ def steps(folder: Path) -> Iterator[str]:
     case = _interview(path, model)
     yield "Draws the window, and answers a question"
     _export(case, folder)
-    write_validation_report(model, trained.validation, folder / "validation.pdf")
+    write_report(built.dossier, folder / "validation.pdf")
     _expect(all(file.read_bytes().startswith(b"%PDF") for file in folder.glob("*.pdf")), "a PDF is damaged")
     yield "Exports a case, a summary, a FHIR bundle, a printout and both PDF reports"
     _go_through_wizard(project)

@@ -19,7 +19,7 @@ from desktop_app.analyst.parts.fields import LineField, Paragraph, commit_typing
 from desktop_app.analyst.parts.grid import Grid
 from desktop_app.analyst.question_editor.panel import number_in
 from desktop_app.analyst.wizard.page import Action, Page
-from desktop_app.reports.validation import write_validation_report
+from desktop_app.reports.validation import write_report
 from desktop_app.widgets.card import Card
 from desktop_app.widgets.controls import button, row
 from desktop_app.widgets.notice import Notice
@@ -158,10 +158,9 @@ class SavePage(Page):
 
     def _save_report(self) -> None:
         path = self._ask("validation report", " validation.pdf")
-        model, validation = self._trained.model, self._trained.validation
-        if path and validation:
+        if path and (result := self.draft.result):
             self.activity.run(
                 "Writing the report",
-                lambda progress: write_validation_report(model, validation, path, progress),
+                lambda progress: write_report(result.dossier, path, progress),
                 lambda _: self.activity.notice.say(f"Saved {path.name}.", "good"),
             )
