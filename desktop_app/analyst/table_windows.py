@@ -15,6 +15,7 @@ from core.workflows.predict import Predictions, predict, read_new_table, save_pr
 from core.workflows.shares import save_shares, share_text
 from desktop_app.analyst.parts.activity import Activity
 from desktop_app.analyst.parts.choosing import TABLES, AnalystWindow, DropZone, ask_where_to_save
+from desktop_app.analyst.parts.decisions import DecisionList
 from desktop_app.analyst.parts.grid import Grid
 from desktop_app.analyst.parts.notes import Notes
 from desktop_app.analyst.parts.read_options import ReadingOptions
@@ -43,6 +44,7 @@ class TableWindow(AnalystWindow):
         self.source.body.setContentsMargins(18, 8, 12, 8)
         self.notes, self.results = Notes("How the table was matched to the model"), results
         self.source.body.addWidget(self.options)
+        self.decisions = DecisionList(lambda decision, code: self._read(decision.settle(self._options, code)))
         self.save = button(saving, lambda: self.activity.attempt(self.save_results), "primary")
         layout, heading, footer = QVBoxLayout(self.content), row(spacing=14), row(spacing=10)
         layout.setContentsMargins(20, 14, 20, 14)
@@ -53,8 +55,8 @@ class TableWindow(AnalystWindow):
         footer.addStretch(1)
         footer.addLayout(row(button("Close", self.close), self.save))
         layout.addLayout(heading)
-        for widget, stretch in ((self.drop_zone, 1000), (self.source, 0), (self.notes, 0), (self.results, 1000)):
-            layout.addWidget(widget, stretch)
+        for widget in (self.drop_zone, self.source, self.decisions, self.notes, self.results):
+            layout.addWidget(widget, 1000 if widget in (self.drop_zone, self.results) else 0)
         layout.addWidget(self.activity.notice)
         layout.addStretch(1)
         layout.addLayout(footer)
@@ -86,9 +88,11 @@ class TableWindow(AnalystWindow):
         def done(table: Table) -> None:
             self.source.heading.setText(f"{path.name}: {plural(len(table), 'row')}")
             self.options.show_options(options, table)
+            self.decisions.show_decisions(table.decisions)
             self.use(table)
 
-        path = self._path
+        path, self._options = self._path, options
+        self.decisions.show_decisions(())
         self.drop_zone.hide()
         self.source.show()
         self.source.heading.setText(path.name)

@@ -5,7 +5,7 @@ import textwrap
 from pathlib import Path
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from core.support.phrases import shorten
 from core.support.storage import write_file
@@ -30,7 +30,7 @@ def draw_shares(figure: Figure, shares: Shares, palette: Palette, most: int = 20
     axes.set(xlim=(0, 1.25 * estimates[0].high), ylim=(len(shown) - 0.4 + spare, -0.6 - spare))
     ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(0, min(1, estimates[0].high))
     axes.set_xticks([tick for tick in ticks if tick <= min(1, axes.get_xlim()[1])])
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
     part = f": the largest {most} of {len(shares.estimates):,}" if len(shares.estimates) > most else ""
     axes.set_title(f"Share of each diagnosis{part}")
 

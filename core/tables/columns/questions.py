@@ -19,8 +19,6 @@ from core.tables.columns.unknowns import is_customary_code
 from core.tables.table import Column
 from core.tables.vocabulary import are_grades, in_natural_order
 
-__all__ = ["Contents"]
-
 YES_OR_NO = (Answer("no", "no"), Answer("yes", "yes"))
 CHECKBOX = re.compile(r"(.+?)___(\w+)")
 """How REDCap names the column of one tick box."""
