@@ -1,0 +1,93 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core.errors import InputError
+from core.facts import Facts
+from core.tables.loading import read_table
+from core.validation.exhibits import contents
+from core.workflows.evaluate import Roles, check_model, compare_models
+from tests.builders import numbered_questions, random_model, sample_cases
+
+MODEL = replace(random_model(numbered_questions([3] * 6), sizes=(1, 1, 1)), facts=Facts("Ward"))
+EXPORTED = "nextdx.case,nextdx.saved,nextdx.model,nextdx.advice,nextdx.leader,nextdx.probability,nextdx.asked"
+
+
+def table_of(path, header, lines):
+    path.write_text("\n".join([header, *lines]), encoding="utf-8")
+    return read_table(path)
+
+
+@pytest.fixture
+def forms(tmp_path):
+    cases = sample_cases(MODEL, 300)
+    rows = zip(cases.codes(MODEL.questionnaire).tolist(), cases.labels, strict=True)
+    lines = [f"{','.join(map(str, codes))},{20 + n % 60},d{label}" for n, (codes, label) in enumerate(rows)]
+    return table_of(tmp_path / "forms.csv", "q0,q1,q2,q3,q4,q5,age,dx", lines)
+
+
+def export(path, cases):
+    """Each is (model, advice, leader, probability, asked, confirmed, diagnosis)."""
+    lines = [f"c{n},2027-01-04T10:00:00Z,{','.join(map(str, case))},{n % 3},unknown" for n, case in enumerate(cases)]
+    return table_of(path / "export.csv", f"{EXPORTED},nextdx.confirmed,diagnosis,q0,q1", lines)
+
+
+def test_an_export_shows_how_the_model_did_in_use(tmp_path):
+    cases = [
+        *[("Ward", "confident", "d0", 0.95, 4, "yes", "d0")] * 6,
+        ("Ward", "confident", "d0", 0.95, 4, "no", "D0"),
+        ("Ward", "confident", "d1", 0.95, 6, "yes", "Yaws"),
+        ("Ward", "inconclusive", "d1", 0.45, 12, "no", "d2"),
+        ("Ward", "inconclusive", "d1", 0.45, 10, "no", "yaws"),
+        *[("Ward", "confident", "d2", 0.99, 8, "", "")] * 5,
+        ("Another", "confident", "d0", 0.99, 30, "yes", "d1"),
+    ]
+    dossier = check_model(MODEL, export(tmp_path, cases)).dossier
+    use = dossier.use
+    assert dossier.validation is None
+    assert (use.cases, use.set_aside, use.outcomes, use.confirmed) == (15, 1, 10, 7)
+    assert (use.right.value, use.right_if_confirmed.value) == (0.7, 6 / 7)
+    advised = [(one.verdict, one.cases, one.outcomes, one.right.value, one.unlisted) for one in use.advised]
+    assert advised == [("confident", 13, 8, 7 / 8, 1), ("inconclusive", 2, 2, 0, 1)]
+    assert use.calibration.error == pytest.approx((8 * 0.95 - 7 + 2 * 0.45) / 10)
+    assert (use.questions, use.unlisted) == (6.4, (("Yaws", 2),))
+    assert contents.headline(dossier) == (
+        "In use: right 7 times in 10 after 6 questions on average; 67% of 15 cases have an outcome."
+    )
+    assert "33% of the cases have no outcome" in contents.warning_texts(dossier)[0]
+
+
+def test_an_export_without_outcomes_still_counts_its_cases(tmp_path):
+    table = export(tmp_path, [("Ward", "confident", "d0", 0.95, 4, "", "")] * 8)
+    dossier = check_model(MODEL, table).dossier
+    assert (dossier.use.outcomes, dossier.use.questions, dossier.use.right) == (0, 4, None)
+    assert "no outcome yet" in contents.headline(dossier)
+    assert contents.exhibits(dossier, contents.Medium.REPORT)
+    with pytest.raises(InputError, match="Record outcomes"):
+        compare_models((MODEL, MODEL), ("a", "b"), table)
+
+
+def test_subgroups_may_come_from_a_column_that_is_no_question(forms):
+    dossier = check_model(MODEL, forms, Roles(subgroups=["Age"])).dossier
+    [subgroups] = [each for each in contents.exhibits(dossier, contents.Medium.TERMINAL) if each.title == "Subgroups"]
+    assert [row[2] for row in subgroups.rows] == ["100"] * 3
+    with pytest.raises(InputError, match='no column "sex"'):
+        check_model(MODEL, forms, Roles(subgroups=["sex"]))
+
+
+def test_two_models_are_compared_case_by_case_whatever_the_order_of_their_diagnoses(forms):
+    mixture = replace(MODEL.mixture, weights=MODEL.mixture.weights[::-1], theta=MODEL.mixture.theta[::-1])
+    reordered = replace(MODEL, mixture=mixture, diagnoses=MODEL.diagnoses[::-1])
+    same = compare_models((MODEL, reordered), ("a.nextdx", "b.nextdx"), forms).dossier
+    assert (same.comparison.names, same.comparison.cases) == (("a.nextdx", "b.nextdx"), 300)
+    assert (same.comparison.log_loss.low, same.comparison.log_loss.high) == pytest.approx((0, 0), abs=1e-5)
+    assert contents.headline(same).startswith("Neither model is clearly right more often")
+
+    weights = replace(MODEL.evidence, question=np.array([1.0, 0, 0, 0, 0, 0]))
+    blind = replace(MODEL, evidence=weights, facts=Facts("Blind"))
+    dossier = compare_models((blind, MODEL), ("a", "b"), forms).dossier
+    assert dossier.comparison.accuracy.first == dossier.validation.summary.scores.accuracy.value
+    assert dossier.comparison.accuracy.high < 0 < dossier.comparison.log_loss.low
+    assert contents.headline(dossier).startswith("Ward is right more often than Blind")
+    assert [row[-1] for row in contents.exhibits(dossier, contents.Medium.TERMINAL)[0].rows[:3]] == ["The second"] * 3
