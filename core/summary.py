@@ -39,6 +39,7 @@ class Weakness(StrEnum):
     ONE_QUESTION = "one-question"
     MISCALIBRATED = "miscalibrated"
     NEVER_RECOGNISED = "never-recognised"
+    NEVER_CONFIDENT = "never-confident"
     FEW_CASES = "few-cases"
     UNLISTED_DIAGNOSES = "unlisted-diagnoses"
     LONE_DIAGNOSES = "lone-diagnoses"

@@ -1,10 +1,12 @@
 """What an analyst should hear plainly before relying on a model: when it is so, and in which words."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from core.cases import FEW_PATIENTS
-from core.summary import Caution, Holdout, Summary, Weakness
+from core.interview.stopping import is_reliable
+from core.summary import Caution, DiagnosisScores, Holdout, Summary, Weakness
 from core.support.phrases import listing, plural, share
 from core.validation.profile import Profile, Tally
 
@@ -40,6 +42,7 @@ _WORDS = {
         "The probabilities are off by {error:.0f} points on average. Read them as a ranking, not as chances."
     ),
     Weakness.NEVER_RECOGNISED: "Never recognised in a held-out case: {names}.",
+    Weakness.NEVER_CONFIDENT: "Found too seldom, or in too few cases, for the advice ever to be confident: {names}.",
     Weakness.FEW_CASES: (
         "There are too few cases to be sure of these figures: {cases:,} for {diagnoses}. The true accuracy may be "
         "anywhere from {low} to {high}."
@@ -51,23 +54,27 @@ _WORDS = {
 }
 
 
-def cautions(summary: Summary, profile: Profile, trained_on: Tally) -> tuple[Caution, ...]:
+def cautions(
+    summary: Summary, profile: Profile, trained_on: Tally, advised_by: Sequence[DiagnosisScores]
+) -> tuple[Caution, ...]:
     """`trained_on` holds each diagnosis that the model learned. Only the summary's own diagnoses are ever named."""
     # Even true probabilities miss by about this much in a sample of this size.
     noise = 1.5 / math.sqrt(summary.replayed)
     holds = {
         Weakness.SAME_TABLE: summary.method.holdout is Holdout.TEST_TABLE and profile.diagnoses == trained_on,
-        Weakness.NO_WHOLE_FORMS: profile.interviews == profile.labelled,
+        Weakness.NO_WHOLE_FORMS: not profile.has_whole_forms,
         Weakness.LIKE_GUESSING: not summary.beats_guessing,
         Weakness.MISCALIBRATED: summary.calibration_error > _POOR_CALIBRATION + noise,
         Weakness.FEW_CASES: summary.cases < max(_ENOUGH_CASES, _ENOUGH_EACH * len(trained_on)),
     }
     learned, unlisted = summary.diagnoses[: len(trained_on)], summary.diagnoses[len(trained_on) :]
+    missed = [d.name for d in learned if d.cases >= FEW_PATIENTS and d.sensitivity and not d.sensitivity.value]
     judged = summary.beats_guessing and summary.questions > _FEW_QUESTIONS
     named = {
         Weakness.ONE_QUESTION: [c.question for c in summary.carriers if judged and c.share > _NEARLY_ALL],
-        Weakness.NEVER_RECOGNISED: [
-            d.name for d in learned if d.cases >= FEW_PATIENTS and d.sensitivity and not d.sensitivity.value
+        Weakness.NEVER_RECOGNISED: missed,
+        Weakness.NEVER_CONFIDENT: [
+            d.name for d in advised_by[: len(learned)] if not (is_reliable(d) or d.name in missed)
         ],
         Weakness.LONE_DIAGNOSES: [name for name, count in trained_on if count == 1],
     }

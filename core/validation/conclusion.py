@@ -29,7 +29,9 @@ def conclude(trial: Trial, cases: PastCases, model: Model, method: Method, train
     labels, distinct = places[scored.labels], places[cases.labels[np.unique(scored.places)]]
     counts = np.bincount(distinct, minlength=len(names)).tolist()
     diagnoses = measures.by_diagnosis(posteriors, labels, tuple(zip(names, counts, strict=True)), independence)
-    interviews = Interviews(trial, model, diagnoses, replay_independence)
+    # A finished model withholds confident advice by its own validation, whatever this table shows.
+    advised_by = model.validation.diagnoses if model.validation else diagnoses
+    interviews = Interviews(trial, model, advised_by, replay_independence)
     stops, profile = stopping_table(interviews, model.diagnoses), profile_of(cases)
     # The whole table's mix: a fold's own leans away from the cases held out, which would make guessing look worse.
     mix = np.array([count for _, count in trained_on], dtype=np.float32) + _PRIOR_CASES
@@ -62,7 +64,7 @@ def conclude(trial: Trial, cases: PastCases, model: Model, method: Method, train
         ),
         carriers=_carriers(model, trial.course.asked, interviews.posteriors, interviews.labels),
     )
-    summary = replace(summary, warnings=cautions(summary, profile, trained_on))
+    summary = replace(summary, warnings=cautions(summary, profile, trained_on, advised_by))
     return Validation(summary, _confident_mistakes(scored), profile, interviews, trial.replayed, scored)
 
 

@@ -29,6 +29,10 @@ class Profile:
     def labelled(self) -> int:
         return sum(count for _, count in self.diagnoses)
 
+    @property
+    def has_whole_forms(self) -> bool:
+        return self.interviews < self.labelled
+
 
 def profile_of(cases: PastCases) -> Profile:
     forms = cases.take(np.flatnonzero(cases.whole)) if cases.whole is not None and cases.whole.any() else cases

@@ -3,7 +3,7 @@
 from core.summary import Calibration, Holdout, Method, Summary
 from core.support.estimates import Bounds, Estimate
 from core.support.phrases import listing, plural, share
-from core.track_record import Stop
+from core.track_record import Effort, Stop
 from core.training.subtypes import Subtype
 from core.validation.cautions import against_guessing
 from core.validation.confusion import commonest_mix_ups
@@ -73,6 +73,20 @@ def stop_sentence(summary: Summary) -> str:
     return text
 
 
+def effort_sentence(effort: Effort) -> str:
+    return (
+        f"With tick lists and whole tests, an interview takes {effort.screens:.1f} screens and {effort.questions:.1f} "
+        f"answers on average, at a cost of {effort.cost:,.1f}, and is right in {share(effort.accuracy.value)}."
+    )
+
+
+def stress_sentence(stop: Stop) -> str:
+    kinds = {"who slip once in twenty answers": stop.sure_and_wrong_with_slips}
+    kinds["whose diagnosis the model lacks"] = stop.sure_of_unlisted
+    parts = [f"{share(found.value)} of patients {kind}" for kind, found in kinds.items() if found]
+    return f"Confidently misnamed: {', and '.join(parts)}." if parts else ""
+
+
 def endings(stop: Stop) -> list[tuple[str, str, str]]:
     """(kind of ending, its share, how often the leader was then right)"""
     kinds = {"Confident": stop.confident, "Inconclusive": stop.inconclusive, "Still going": stop.unfinished}
@@ -108,10 +122,13 @@ def bounded(value: float | None, bounds: Bounds | None, digits: int) -> str:
 def key_figures(summary: Summary) -> list[tuple[str, str]]:
     scores, guessing, unseen, csmf = summary.scores, summary.guessing, summary.unseen_site, summary.csmf_accuracy
     sample = f", of which {summary.replayed:,} were replayed as interviews" if summary.replayed < summary.cases else ""
+    stop = summary.stop
     figures = {
         "Tested by": f"{method_text(summary.method).capitalize()}: {plural(summary.cases, 'case')}{sample}",
         "Stopping": stop_sentence(summary),
-        "Right at the stop": interval(summary.stop.accuracy),
+        "On the screen": effort_sentence(stop.effort) if stop.effort else "",
+        "Under stress": stress_sentence(stop),
+        "Right at the stop": interval(stop.accuracy),
         "Right with every answer": interval(scores.accuracy),
         "Right at an unseen site": f"{interval(unseen.scores.accuracy)}, over {unseen.sites:,} sites" if unseen else "",
         "Among the leading three": interval(scores.top3) if len(summary.diagnoses) > 3 else "",

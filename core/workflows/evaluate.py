@@ -3,20 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from core.cases import PastCases
 from core.errors import TableError
 from core.facts import title_of
 from core.model import Model
 from core.progress import SILENT, Progress
-from core.summary import Weakness
 from core.support import case_columns
 from core.tables.apply.matching import find_target, match_cases
 from core.tables.plan.choices import Plan
 from core.tables.plan.patients import interviews_in
 from core.tables.table import Table
-from core.validation.detail.comparison import Comparison, paired_means, paired_shares
+from core.validation.detail.comparison import compare
 from core.validation.detail.use import use_of
 from core.validation.dossier import Dossier, Origin
 from core.validation.result import Validation
@@ -66,7 +63,7 @@ def compare_models(
         raise TableError(f"No case in {table.path.name} has a diagnosis of both models. Record outcomes first.")
     names = title_of(first.facts), title_of(second.facts)
     names = names if names[0] != names[1] else files if files[0] != files[1] else ("The first", "The second")
-    comparison = _compare(names, one, other)
+    comparison = compare(names, one, other)
     notes = (*checked.notes, *(f"{names[1]}: {note}" for note in other_checked.notes if note not in checked.notes))
     return Checked(replace(checked.dossier, comparison=comparison), notes)
 
@@ -97,25 +94,7 @@ def _check(model: Model, table: Table, roles: Roles, progress: Progress) -> tupl
     match = match_cases(table, model, target, roles.patient, roles.site, progress.part(0, 0.1), split)
     found = evaluate(model, match.cases, progress.part(0.1, 1))
     notes = match.notes if roles.target else (f'The diagnoses were taken from the column "{target}".', *match.notes)
-    if use and found.profile.interviews == found.profile.labelled:
+    if use and not found.profile.has_whole_forms:
         use = replace(use, right_now=found.summary.scores.accuracy)
         return Checked(Dossier(model, None, origin, use), notes), found
     return Checked(Dossier(model, found, replace(origin, unused=match.unused), use), notes), found
-
-
-def _compare(names: tuple[str, str], one: Validation, other: Validation) -> Comparison:
-    places, here, there = np.intersect1d(one.scored.places, other.scored.places, return_indices=True)
-    (rank, loss, brier), (other_rank, other_loss, other_brier) = (
-        one.scored.outcomes[here].T,
-        other.scored.outcomes[there].T,
-    )
-    independence = one.scored.independence
-    suspects = (any(c.weakness is Weakness.SAME_TABLE for c in each.summary.warnings) for each in (one, other))
-    return Comparison(
-        names,
-        len(places),
-        paired_shares(rank == 0, other_rank == 0, independence),
-        paired_means(loss, other_loss, independence),
-        paired_means(brier, other_brier, independence),
-        tuple(name for name, suspect in zip(names, suspects, strict=True) if suspect),
-    )

@@ -2,7 +2,6 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, cast
 
 from core.support.phrases import plural, shorten
 from core.validation.detail.groups import by_site, by_subgroup
@@ -55,11 +54,3 @@ def _as_json(dossier: Dossier) -> dict[str, object]:
         }
     others = {"use": dossier.use, "comparison": dossier.comparison}
     return found | {"warnings": contents.warning_texts(dossier)} | {k: asdict(v) for k, v in others.items() if v}
-
-
-def save_report(model: Any, validation: Any, path: Path) -> None:
-    save_dossier(Dossier(model, validation), path)
-
-
-def show_validation(validation: Any, as_json: bool) -> None:
-    show_dossier(Dossier(cast(Any, None), validation), as_json)

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from core.model import Model
 from core.progress import SILENT, Progress
 from core.summary import Summary
 from core.support.phrases import DISCLAIMER
@@ -17,7 +16,6 @@ from core.validation.dossier import Dossier
 from core.validation.exhibits import contents
 from core.validation.exhibits.accuracy import MOST_IN_MATRIX
 from core.validation.exhibits.exhibit import Panels, SummaryChart
-from core.validation.result import Validation
 from desktop_app.charts import validation as charts
 from desktop_app.charts.style import chart_style
 from desktop_app.charts.validation_panels import draw_panels, rows_of
@@ -47,10 +45,6 @@ def write_report(dossier: Dossier, path: Path, progress: Progress = SILENT) -> N
         most_rows=_MOST_ROWS,
     )
     write_pdf(path, body, title, pictures, private=any(exhibit.lists_patients for exhibit in exhibits))
-
-
-def write_validation_report(model: Model, validation: Validation, path: Path, progress: Progress = SILENT) -> None:
-    write_report(Dossier(model, validation), path, progress)
 
 
 def _drawing(chart: SummaryChart | Panels, dossier: Dossier) -> tuple[Callable[[Figure], None], int]:

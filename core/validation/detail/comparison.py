@@ -1,12 +1,15 @@
 """Two models on the same cases. Pairing each case with itself shows a difference that two intervals would hide."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.summary import Weakness
 from core.support.arrays import Flags, Floats
 from core.validation.measures import Z, share_of, standard_error
+from core.validation.result import Validation
+from core.validation.stops import ends
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,33 @@ class Comparison:
     accuracy_at_stop: Difference | None = None
     questions: Difference | None = None
     """These two need whole forms to replay."""
+
+
+def compare(names: tuple[str, str], one: Validation, other: Validation) -> Comparison:
+    """Of two checks on one table. Each model stops at its own threshold."""
+    places, here, there = np.intersect1d(one.scored.places, other.scored.places, return_indices=True)
+    rank, loss, brier = one.scored.outcomes[here].T
+    other_rank, other_loss, other_brier = other.scored.outcomes[there].T
+    independence = one.scored.independence
+    suspects = (any(c.weakness is Weakness.SAME_TABLE for c in each.summary.warnings) for each in (one, other))
+    found = Comparison(
+        names,
+        len(places),
+        paired_shares(rank == 0, other_rank == 0, independence),
+        paired_means(loss, other_loss, independence),
+        paired_means(brier, other_brier, independence),
+        tuple(name for name, suspect in zip(names, suspects, strict=True) if suspect),
+    )
+    places, here, there = np.intersect1d(one.replayed, other.replayed, return_indices=True)
+    if not (one.profile.has_whole_forms and len(places)):
+        return found
+    first, second = (ends(v.interviews, v.interviews.model.diagnoses, v.summary.threshold) for v in (one, other))
+    independence = one.interviews.independence
+    return replace(
+        found,
+        accuracy_at_stop=paired_shares(first.right[here], second.right[there], independence),
+        questions=paired_means(first.steps[here].astype(float), second.steps[there].astype(float), independence),
+    )
 
 
 def paired_shares(first: Flags, second: Flags, independence: float) -> Difference:

@@ -147,7 +147,8 @@ class StoppingTab(ChartTab):
         self.description.setText(sentences.stop_sentence(summary))
         self.slider.setAccessibleDescription(self.description.text())
         endings = sentences.endings(summary.stop)
-        self.endings.setText("\n".join(f"{kind} in {part}: right {right}" for kind, part, right in endings))
+        lines = [f"{kind} in {part}: right {right}" for kind, part, right in endings]
+        self.endings.setText("\n".join(lines) + f"\n\n{sentences.stress_sentence(summary.stop)}".rstrip())
         if first:
             super().show_summary(summary)
         else:

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 from core.support.phrases import plural, share
 from core.training.subtypes import Subtype
 from core.validation import sentences
-from core.validation.dossier import Dossier
 from core.workflows.train import Trained
 from desktop_app.analyst.draft import Draft
 from desktop_app.analyst.parts.activity import Activity
@@ -93,7 +92,7 @@ class ReviewPage(Page):
         assert result is not None
         trained, changes = result.trained, list(self.draft.changes)
         if trained.validation:
-            self.results.show_dossier(Dossier(trained.model, trained.validation), result.tested, result.notes)
+            self.results.show_dossier(result.dossier, result.tested, result.notes)
             changes = [*(sentences.changes(before, trained.validation.summary) if before else ()), *changes]
         else:
             self.results.show_none(f"Found {plural(len(trained.model.diagnoses), 'group')} of cases.", _NOT_VALIDATED)

@@ -6,7 +6,7 @@ import pytest
 from core.conditions import only_if
 from core.errors import InputError
 from core.facts import TrainingRecord
-from core.interview.stopping import Verdict, verdict_on
+from core.interview.stopping import Verdict
 from core.progress import Cancelled, Progress
 from core.question import Question, Scale
 from core.training.fit import fit
@@ -43,7 +43,7 @@ def test_the_figures_are_those_of_interviews_held_one_by_one():
         interview, answers, stop = model.interview(), answers_of(cases, row), None
         for step in range(8):
             right[row, step] = interview.probabilities.argmax() == label
-            if not stop and (verdict := verdict_on(interview)) >= Verdict.CONFIDENT:
+            if not stop and (verdict := interview.standing.verdict) >= Verdict.CONFIDENT:
                 stop = (step, right[row, step], verdict == Verdict.CONFIDENT)
             if question := interview.next_question:
                 interview = interview.answer(question, answers[question])

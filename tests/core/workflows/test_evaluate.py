@@ -71,7 +71,11 @@ def test_an_export_without_outcomes_still_counts_its_cases(tmp_path):
 def test_subgroups_may_come_from_a_column_that_is_no_question(forms):
     dossier = check_model(MODEL, forms, Roles(subgroups=["Age"])).dossier
     [subgroups] = [each for each in contents.exhibits(dossier, contents.Medium.TERMINAL) if each.title == "Subgroups"]
-    assert [row[2] for row in subgroups.rows] == ["100"] * 3
+    assert [row[1:3] for row in subgroups.rows] == [
+        ("under 40", "100"),
+        ("40 to under 59", "95"),
+        ("59 or more", "105"),
+    ]
     with pytest.raises(InputError, match='no column "sex"'):
         check_model(MODEL, forms, Roles(subgroups=["sex"]))
 
@@ -89,5 +93,6 @@ def test_two_models_are_compared_case_by_case_whatever_the_order_of_their_diagno
     dossier = compare_models((blind, MODEL), ("a", "b"), forms).dossier
     assert dossier.comparison.accuracy.first == dossier.validation.summary.scores.accuracy.value
     assert dossier.comparison.accuracy.high < 0 < dossier.comparison.log_loss.low
+    assert dossier.comparison.questions.first == pytest.approx(dossier.validation.summary.stop.questions)
     assert contents.headline(dossier).startswith("Ward is right more often than Blind")
-    assert [row[-1] for row in contents.exhibits(dossier, contents.Medium.TERMINAL)[0].rows[:3]] == ["The second"] * 3
+    assert [row[-1] for row in contents.exhibits(dossier, contents.Medium.TERMINAL)[0].rows[:4]] == ["The second"] * 4
