@@ -11,8 +11,8 @@ from core.tables.table import ReadOptions, Table
 from core.validation.dossier import Dossier
 from core.validation.sentences import interval
 from core.workflows.evaluate import Checked, Roles, check_model, compare_models, diagnosis_column
+from desktop_app.analyst.parts.columns_choice import ColumnsChoice
 from desktop_app.analyst.parts.fields import Choice
-from desktop_app.analyst.review.columns_choice import ColumnsChoice
 from desktop_app.analyst.review.view import ValidationView
 from desktop_app.analyst.table_windows import TableWindow
 from desktop_app.reports.validation import write_report

@@ -116,7 +116,7 @@ def test_each_scheme_scores_every_labelled_case(kind):
     labels = np.array([0, 1] * 4 + [-1])
     groups = {"patients": np.arange(9), "sites": np.arange(9) // 4}
     found = validate(cases_from([choice("fever")], labels.clip(0)[:, None], labels, **groups), QUICK, Scheme(kind))
-    assert (found.summary.cases, found.summary.scores.accuracy.value) == (8, 1)
+    assert (found.summary.cases, set(found.scored.places)) == (8, set(range(8)))
     assert [site.cases for site in by_site(found.scored)] == [4, 4]
 
 
