@@ -44,14 +44,24 @@ class Posterior:
     @property
     def misfit(self) -> Floats:
         """(cases,) the same, less what is owed only to the leader's being rare: a textbook case is no misfit."""
-        rarity = np.minimum(1, len(self.priors) * self.priors[self.log_odds.argmax(axis=1)])
-        return _logistic(self.log_odds_of_else + np.log(rarity))
+        return _logistic(self._log_odds_of_misfit)
 
     def weights(self, with_else: Flags | None = None) -> Floats:
         """(cases, components): W. "Something else" has its share only in the cases `with_else`."""
         log_odds = self.belief.log_odds.copy()
-        log_odds[slice(None) if with_else is None else ~with_else, 0] = -np.inf
+        if with_else is None:
+            log_odds[:, 0] = -np.inf
+        else:
+            # Rarity alone makes it no likelier than the leader, or no question would seem worth asking.
+            excess = np.maximum(self.log_odds_of_else - np.maximum(self._log_odds_of_misfit, 0), 0)
+            log_odds[:, 0] -= np.where(with_else, excess, np.inf)
         return self.belief.spread(softmax(log_odds))
+
+    @cached_property
+    def _log_odds_of_misfit(self) -> Floats:
+        rarity = np.minimum(1, len(self.priors) * self.priors[self.log_odds.argmax(axis=1)])
+        log_odds: Floats = self.log_odds_of_else + np.log(rarity)
+        return log_odds
 
 
 def _logistic(log_odds: Floats) -> Floats:

@@ -77,7 +77,7 @@ def test_unsmoothed_em_reaches_the_log_likelihoods_in_polcas_manual(size, publis
     assert last.log_likelihoods.max() == pytest.approx(published, abs=2e-3)
 
 
-def test_small_components_starve():
+def test_small_components_are_pruned():
     truth, codes = sampled([3] * 10, 4, 60, 0, 0)
     design, centre, start = started(codes, truth.layout, 5, 20)
     *_, last = em.iterate(design, start, centre, 10, least=5)

@@ -13,6 +13,7 @@ from core.training.calibration import Objective, interview_prefixes
 from core.training.fit import fit
 from core.training.folds import stratified_folds, training_places
 from core.training.settings import TrainingSettings
+from core.training.sizes import Size
 from tests.builders import cases_from, numbered_questions, random_model, sample_cases
 
 TRUTH = random_model(numbered_questions([2, 3, 4] * 4), sizes=(3, 2, 1))
@@ -92,15 +93,6 @@ def test_uncalibrated_training_is_plain_bayes_rule():
     assert model.interview({"q0": "1", "q1": "2"}).probabilities == pytest.approx(expected)
 
 
-def test_no_component_stands_for_fewer_than_five_cases():
-    truth = random_model(numbered_questions([4] * 20), sizes=(30, 8, 1))
-    cases = sample_cases(truth, 150)
-    mixture = fit(cases, TrainingSettings(components=40, runs=1)).mixture
-    support = np.exp(mixture.log_shares) * cases.counts[mixture.class_of]
-    assert mixture.sizes[0] > 3
-    assert support[mixture.sizes[mixture.class_of] > 1].min() >= 5 - 1e-4
-
-
 def test_three_distinct_rows_give_no_copies_of_a_component():
     rows = np.repeat([[0, 0, 1], [1, 1, 0], [1, 0, 0]], 60, axis=0)
     cases = cases_from(numbered_questions([2] * 3), np.tile(rows, (2, 1)), np.repeat([0, 1], 180))
@@ -124,11 +116,30 @@ def test_tiny_tables_train(count):
 
 
 def test_a_large_diagnosis_is_tallied_whole():
-    cases = sample_cases(random_model(numbered_questions([3] * 4), sizes=(2,)), 30_000)
+    cases = sample_cases(random_model(numbered_questions([2] * 12), sizes=(2,)), 30_000)
     mixture = fit(cases, TrainingSettings(components=2, runs=1, calibrate=False)).mixture
+    # The 4,000 cases that EM runs on would be out by about 0.01.
     shares = mixture.layout.count(cases.codes(cases.questionnaire)) / len(cases)
-    unordered = np.add.reduceat(mixture.weights @ mixture.theta * np.tile([0, 1, 2], 4), [0, 3, 6, 9])
-    assert unordered == pytest.approx(np.add.reduceat(shares * np.tile([0, 1, 2], 4), [0, 3, 6, 9]), abs=0.05)
+    assert len(mixture.weights) == 2
+    assert mixture.weights @ mixture.theta == pytest.approx(shares, abs=0.001)
+
+
+def test_a_small_diagnosis_borrows_patterns_that_run_through_the_others(monkeypatch):
+    rng = np.random.default_rng(0)
+    habit, labels = rng.integers(2, size=(1400, 1)), (np.arange(1400) % 40 == 0).astype(int)
+    values = (habit ^ (rng.random((1400, 12)) < 0.03)).astype(float)
+    values[labels == 1, -1] = np.nan
+    cases = cases_from(numbered_questions([2] * 12), values, labels)
+
+    def agreement():
+        """Of the last answer, which the small diagnosis never gave, with the first."""
+        mixture = fit(cases, TrainingSettings(components=2, runs=1, calibrate=False)).mixture
+        own = mixture.theta[mixture.class_of == 1]
+        return own[own[:, 1].argmax(), -1]
+
+    assert agreement() > 0.85
+    monkeypatch.setattr("core.training.components.background_size", lambda _: Size(1, 1, 2))
+    assert agreement() < 0.6
 
 
 def test_rows_without_a_diagnosis_join_when_they_help():
