@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -52,3 +53,23 @@ def test_rebuilding_gives_the_same_description():
 )
 def test_textbook_findings_lead_to_the_textbook_diagnosis(place, answers, expected):
     assert next(iter(core.load(EXAMPLES[place].model).interview(answers).posterior)) == expected
+
+
+def test_the_skin_model_has_one_biopsy_and_is_wholly_in_french_too():
+    model = core.load(EXAMPLES[0].model)
+    assert Counter(question.test for question in model.questions) == {"": 12, "Skin biopsy": 22}
+    assert not model.questionnaire[model.interview().next_question].test
+    assert model.languages == ("en", "fr") and "model-translated" in model.facts.limits
+    french = model.in_language("fr")
+    assert "Lichen plan" in french.diagnosis_names
+    for ours, theirs in zip(model.questions, french.questions, strict=True):
+        assert ours.wording != theirs.wording and (ours.scale or ours.labels != theirs.labels)
+
+
+def test_the_heart_model_opens_with_age_and_sex_and_explains_its_angina():
+    model = core.load(EXAMPLES[1].model)
+    assert [question.id for question in model.questions if question.ask_first][:2] == ["age", "sex"]
+    assert len({question.test for question in model.questions} - {""}) == 5 and model.training.complete
+    assert all(question.other_words for question in model.questions)
+    disease = [model.interview({"chest_pain": pain}).posterior["Coronary artery disease"] for pain in (None, "typical")]
+    assert disease[1] < disease[0] and "referred for angiography" in model.questionnaire["chest_pain"].help
