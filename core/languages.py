@@ -36,7 +36,7 @@ _CODE = re.compile(r"([a-z]{2,3})((?:[-_][a-z0-9]{2,8})*)", re.IGNORECASE)
 def language_code(text: str) -> str:
     """`French`, `Français (fr)` and `FR` are all fr. A language that is not known here goes by its name."""
     name, _, bracketed = (part.strip() for part in text.strip().removesuffix(")").partition("("))
-    if code := _CODE.fullmatch(bracketed) or _CODE.fullmatch(name):
+    if code := _CODE.fullmatch(bracketed) or _CODE.fullmatch("" if len(name) == 3 and name.istitle() else name):
         return code[1].lower() + code[2].replace("_", "-")
     return next((code for code, names in _NAMES.items() if _bare(text) in map(_bare, names)), text.strip())
 

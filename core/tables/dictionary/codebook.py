@@ -18,7 +18,7 @@ from core.tables.table import Column, Table
 from core.tables.vocabulary import quoted
 
 _BETWEEN_CODES = tuple(
-    map(re.compile, (r"[\n|]", r"[\n|;]", r"[\n|;,]", r"[\n|;,/]", r"[\n|;,\s]\s*(?=['\"(\[]?-?\w+['\")\]]? ?[=:])"))
+    map(re.compile, (r"[\n|]", r"[\n|;]", r"[\n|;,]", r"[\n|;/]", r"[\n|;,\s]\s*(?=['\"(\[]?-?\w+['\")\]]? ?[=:])"))
 )
 _CODE_FIRST = re.compile(
     r"""['"(\[]?(?P<code>-?\w+(?:\.\d+)?|\.\w?)['"\]]?(?:\s*(?:[=:,)–—]|-(?!\d)|\.(?!\d))\s*|\s+)(?P<label>.+)"""

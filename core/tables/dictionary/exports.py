@@ -25,6 +25,7 @@ _Target = tuple[str, str]
 """A field, and the option that a split column stands for, or ""."""
 _WORD = re.compile(r"[^\W_]+|[<>≤≥+]")
 _AFTER_GROUP = re.compile(r"^|(?<=[-/.:|\\>])|(?<=__)")
+_WITHIN_LABEL = re.compile(r"(?<=.)[,;/&+](?=.)")
 _TWIN = re.compile(r" \(\d+\)$")
 _SAVED = frozenset(("1", "2", "unverified", "complete"))
 
@@ -162,8 +163,10 @@ def _as_codes(cells: Iterable[str], options: list[Question]) -> Iterator[str]:
     unknown = options[0].unknown
     codes = {label: q.option_of[1] for q in options if q.option_of for _, label in q.headings if label}
     codes |= {text: text for text in (*unknown, *options[0].options)}
+    # Only spaces part the labels, so a comma or a slash belongs to one.
+    codes = {_WITHIN_LABEL.sub(" ", text): code for text, code in codes.items()}
     for cell in cells:
-        named = options_reader(tuple(codes)).named_in(cell)
+        named = options_reader(tuple(codes)).named_in(_WITHIN_LABEL.sub(" ", cell))
         found = sorted({codes[text] for text in named.options})
         chosen = [code for code in found if code not in unknown] or found[:1]
         yield "|".join((*chosen, *named.others)) if chosen else cell

@@ -87,7 +87,7 @@ def described(
         else:
             found += suggested
     for place, entry in enumerate(found):
-        if diagnosis in named.get(entry.question.column, ()) and entry.use:
+        if diagnosis in named.get(entry.question.column, ()) and entry.question.width:
             found[place] = Entry(entry.question, use=False, reason=FOLLOWS)
     plan = replace(plan, entries=tuple(found))
     plan = plan.with_entries(*screened(table, plan, [question for question in plan.used if question.form]))

@@ -127,11 +127,23 @@ def _with_row(table: Table, part: Plan, row: Row) -> tuple[Plan, str | None]:
         part = part.with_question(replace(listed, withheld=bool(values_of(listed, table.column(listed.column))[1])))
     elif kind and (not entry.private or _truth(row, "Use", entry.use)):
         part = change_type(table, part, entry.question.id, kind)
+    if kind == "option" and not part.find(row["Column"]):
+        part = _with_option(part, row["Column"])
     if (found := part.find(row["Column"])) is None:
         return part, None
     name = found.question.id
     part = set_use(table, part, name, _truth(row, "Use", found.use))
     return part.with_question(_edited(part.entry(name).question, row)), name
+
+
+def _with_option(part: Plan, name: str) -> Plan:
+    """One that too few patients gave for the table to offer it."""
+    first = part.entries[0].question
+    if not (option := name[len(first.column) + 2 :].strip()):
+        return part
+    added = replace(first, id=f"{first.column}: {option}", wording=name, option_of=(first.column, option), condition=())
+    entries, options = (*part.entries, Entry(added)), (*first.options, option)
+    return replace(part, entries=tuple(replace(e, question=replace(e.question, options=options)) for e in entries))
 
 
 def _with_role(table: Table, plan: Plan, name: str, role: str, row: Row) -> Plan:

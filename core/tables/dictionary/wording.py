@@ -18,10 +18,10 @@ _MARKDOWN = (
     (re.compile(r"\\([*_#\\])"), r"\1"),
 )
 _NUMBERING = re.compile(
-    r"[(\[][A-Za-z_]{0,8}\d[\w.-]*[)\]][.:]?\s+|[A-Za-z]{0,3}\d+(?:[._]\d+)*[a-z]?(?:[.):]|\s[-–])\s+"
+    r"[(\[][A-Za-z_]{0,8}\d[\w.-]*[)\]][.:]?\s+|[A-Za-z]{0,3}\d+(?:[._]\d+)*[a-z]?[.)]\s+|Q?\d+(?:\.\d+)*[a-z]?(?::|\s[-–])\s+(?!\d)"
     r"|(?:[A-Z]{0,3}\d+(?:[._]\d+)+[a-z]?|Q\d+[a-z]?)\s+(?=[A-Z¿\[][^A-Z])"
 )
-_DURATION = re.compile(r"(?:^|\bin |\bin completed |\()(\w+)\W*$|\bhow many (\w+)", re.IGNORECASE)
+_DURATION = re.compile(r"(?:^|[?:] |\bin |\bin completed |\()(\w+)\W*$|\bhow many (\w+)", re.IGNORECASE)
 _DURATIONS = ("minutes", "hours", "days", "weeks", "months", "years")
 
 
@@ -46,8 +46,9 @@ def xlsform_text(text: str) -> str:
 
 def without_number(wording: str, name: str) -> str:
     """`(Id10114) Was it…` or `2.1 Was it…` → Was it…. Square brackets around all of it only mean "do not read out"."""
-    own = re.escape(name)
-    wording = re.sub(rf"^(?:[(\[]{own}[)\]][.:]?|{own}[.:)](?= \S))\s*" + (rf"|^{own}\s" * _is_code(name)), "", wording)
+    first, _, rest = wording.partition(" ")
+    if first.strip("()[].:") == name and (first[0] in "([" or (rest and (first != name or _is_code(name)))):
+        wording = rest
     if number := _NUMBERING.match(wording):
         wording = wording[number.end() :]
     return re.sub(r"^\[([^\[\]]*?):?\]:?$", r"\1", wording.strip())

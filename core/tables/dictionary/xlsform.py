@@ -20,7 +20,7 @@ from core.tables.dictionary.xlsform_rules import Calculations, FormRules
 from core.tables.dictionary.xlsform_sheets import Choice, Field, Form, Texts
 from core.tables.plan.choices import Entry, Plan
 from core.tables.table import Table
-from core.tables.vocabulary import in_natural_order, words_of
+from core.tables.vocabulary import in_natural_order, quoted, words_of
 
 _LEFT_OFF = {
     "date": concerns.DATE,
@@ -65,7 +65,8 @@ def _wordings(form: Form) -> dict[str, Texts]:
     uses, wordings = Counter(texts[""] for texts in own.values()), {}
     for field in form.fields:
         texts, (parent, *others) = own[field.name], set(names_in(field.rules[-1]) if field.rules else ()) or [""]
-        if 0 < len(texts[""].split()) <= 2 and uses[texts[""]] > 1 and own.get(parent, {}).get("") and not others:
+        bare = 0 < len(texts[""].split()) <= 2 and (uses[texts[""]] > 1 or unit_in(texts[""])[1] == texts[""].lower())
+        if bare and own.get(parent, {}).get("") and not others:
             texts = {code: option_wording(own[parent].get(code) or own[parent][""], t) for code, t in texts.items()}
         wordings[field.name] = texts | {"": texts[""] or " ".join(words_of(field.name)).capitalize() or field.name}
     return wordings
@@ -116,9 +117,12 @@ def _calculated(question: Question, field: Field, calculations: Calculations) ->
         question = with_choices(
             question, [Answer(text, text) for text in in_natural_order([r for r in results if r])], ()
         )
-    if calculations.dates_behind(field.name):
-        return Entry(question)
-    return Entry(question, use=False, reason=concerns.CALCULATED)
+    if not (dates := calculations.dates_behind(field.name)):
+        return Entry(question, use=False, reason=concerns.CALCULATED)
+    if question.scale and calculations.is_days(field.name):
+        question = replace(question, scale=replace(question.scale, unit="days"))
+    sources = dict.fromkeys(without_number(xlsform_text(date.labels[""]), date.name) or date.name for date in dates)
+    return Entry(replace(question, help=question.help or f"The form works it out from {quoted(sources)}."))
 
 
 def _options(question: Question, field: Field, form: Form) -> Iterator[Entry]:

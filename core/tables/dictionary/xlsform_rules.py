@@ -1,5 +1,6 @@
 """An XLSForm's `relevant` rules as conditions, and which of its calculations they can work out."""
 
+import graphlib
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -29,8 +30,13 @@ class Calculations:
             with suppress(TableError):  # one that is not understood is asked, if a rule needs it
                 self.terms |= {field.name: parse(field.calculation)} if field.calculation else {}
         self.dates = {field.name for field in form.fields if field.kind in ("date", "clock")}
-        while more := {name for name, term in self.terms.items() if name not in self.dates and self._is_date(term)}:
-            self.dates |= more
+        try:
+            named = {name: set(term.names()) - {name} for name, term in self.terms.items()}
+            self.order = [name for name in graphlib.TopologicalSorter(named).static_order() if name in self.terms]
+        except graphlib.CycleError as error:
+            raise TableError(f"The form's calculations wait for each other: {' → '.join(error.args[1])}.") from None
+        for name in self.order:
+            self.dates |= {name} if self._is_date(self.terms[name]) else set()
 
     def dates_behind(self, name: str) -> list[Field]:
         """The dates that an interviewer enters, from which it is worked out without being a date itself."""
@@ -41,6 +47,10 @@ class Calculations:
                     found[other] = self.fields[other]
                     pending.append(other)
         return [field for field in found.values() if field.kind == "date"]
+
+    def is_days(self, name: str) -> bool:
+        """One date less another."""
+        return self.terms[name].text == "-" and all(map(self._is_date, self.terms[name].terms))
 
     def results(self, term: Term) -> Iterator[str | None]:
         """The texts that it can come to. None stands for any number, and "?" for anything."""
@@ -86,7 +96,7 @@ class FormRules:
         self._tests: dict[tuple[str, ...], Test] = {}
         self.not_applied: dict[str, tuple[str, TableError]] = {}
         """For each rule that is not understood, the first field that it governs, and why."""
-        for name in calculations.terms:  # in the form's order, so that a long chain is never followed at once
+        for name in calculations.order:  # so that a long chain is never followed at once
             self._calculation(name)
 
     def condition(self, field: Field) -> Condition:

@@ -87,7 +87,8 @@ def test_many_cases_at_once_agree_with_odk(field):
 def test_the_form_survives_our_own_dictionary(field, tmp_path):
     export_dictionary(field.plan, tmp_path / "own.xlsx")
     again = prepare(field.export, "dx", tmp_path / "own.xlsx")
-    for ours, theirs in zip(again.plan.questionnaire(), field.plan.questionnaire(), strict=True):
+    for theirs in field.plan.questionnaire():
+        ours = again.plan.questionnaire()[theirs.id]
         assert (ours.id, ours.wording, ours.labels) == (theirs.id, theirs.wording, theirs.labels)
         assert (ours.condition, ours.translations) == (theirs.condition, theirs.translations)
 
