@@ -17,8 +17,6 @@ from core.tables.plan.patients import patients_of
 from core.tables.plan.vetting import anonymous
 from core.tables.table import Table
 
-__all__ = ["build_cases", "with_groups"]
-
 
 def build_cases(table: Table, plan: Plan, progress: Progress = SILENT) -> PastCases:
     diagnoses, labels = read_diagnoses(table, plan)
@@ -51,7 +49,7 @@ def _without_rare(cases: PastCases, counts: DiagnosisCounts) -> PastCases:
         return cases
     names = [POOLED if name in counts.rare else name for name in cases.diagnoses]
     totals: Counter[str] = Counter()
-    for name, (own, count) in zip(names, counts.cases.items(), strict=True):
+    for name, own, count in zip(names, cases.diagnoses, cases.counts.tolist(), strict=True):
         if counts.fate == "pool" or own not in counts.rare:
             totals[name] += count
     if len(totals) < 2:

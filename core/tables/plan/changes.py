@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from core.progress import SILENT, Progress
 from core.question import Answer, Question
+from core.support.phrases import plural
 from core.tables.columns.contents import Contents
 from core.tables.columns.lists import usual_spellings
 from core.tables.columns.values import values_of, with_synonyms
@@ -13,7 +14,7 @@ from core.tables.plan.diagnoses import suggest_target, with_target
 from core.tables.plan.editing import with_answers, with_contents_of
 from core.tables.plan.snapshots import Snapshot, codes_taken_as_numbers, differences, snapshot
 from core.tables.plan.suggestion import in_table_order, suggest_entries, suggest_plan
-from core.tables.plan.vetting import anonymous, without_leaks
+from core.tables.plan.vetting import anonymous, varies, without_leaks
 from core.tables.table import Column, Table
 from core.tables.vocabulary import quoted
 
@@ -43,7 +44,7 @@ def reapply_plan(table: Table, plan: Plan, last: Snapshot | None = None, progres
         column = table.column(entry.question.column)
         if column in suggested:
             entries.append(_carried_over(entry, column, suggested[column], last, changes))
-            asked[column] = entry.kind
+            asked[column] = None if entry.question.form else entry.kind
     new = [
         offer
         for column, offers in suggested.items()
@@ -58,7 +59,7 @@ def reapply_plan(table: Table, plan: Plan, last: Snapshot | None = None, progres
     for before, after in zip(carried.entries, plan.entries, strict=True):
         if before.use != after.use:
             now = (
-                "is switched on: it gives nothing away now."
+                "is switched on: it stands in for no site now."
                 if after.use
                 else f"is switched off. {explain(after.reason)}"
             )
@@ -106,6 +107,8 @@ def _carried_over(
     whole = suggested.question.id == suggested.question.column
     if question.id != question.column:
         return entry
+    if question.form and question.width:
+        return _as_the_form_has_it(entry, column, changes)
     if not entry.use and entry.reason in (EMPTY, CONSTANT, RARE_TEXTS) and suggested.use and whole:
         changes.append(f'"{question.id}" now has different answers, and is switched on.')
         if not question.width:
@@ -131,6 +134,18 @@ def _carried_over(
         changes.append(f'"{question.id}" has new texts, which count as unknown: {quoted(unknown)}.')
     question = replace(question, unknown=(*question.unknown, *unknown))
     return replace(entry, question=replace(question, withheld=question.withheld or len(refused) > len(telling)))
+
+
+def _as_the_form_has_it(entry: Entry, column: Column, changes: list[str]) -> Entry:
+    question = with_synonyms(entry.question, column)
+    if (refused := values_of(question, column)[1]) and not question.withheld:
+        cells = plural(int(column.counts[refused].sum()), "cell")
+        changes.append(f'"{question.id}" holds what its form does not offer in {cells}, which count as unknown.')
+        question = replace(question, withheld=True)
+    if entry.reason in (EMPTY, CONSTANT) and not entry.use and varies(values_of(question, column)[0]):
+        changes.append(f'"{question.id}" now has different answers, and is switched on.')
+        entry = replace(entry, use=True, reason=None)
+    return replace(entry, question=question)
 
 
 def _with_new_answers(question: Question, column: Column, places: list[int], changes: list[str]) -> Question:

@@ -102,8 +102,7 @@ class Plan:
 
     def questionnaire(self) -> Questionnaire:
         """The questions in use, once they are known to make sense."""
-        every = [replace(e.question, condition=()) if self.unmet(e.question) else e.question for e in self.entries]
-        used = with_openers(every, {question.id for question in self.used})
+        used = self._asked
         if not used:
             reasons = "".join(f' "{e.question.id}": {explain(e.reason)}' for e in self.entries[:3] if e.reason)
             raise TableError(f"No column can be used as a question.{reasons} Add columns, or switch some on.")
@@ -113,6 +112,16 @@ class Plan:
             question.check()
         awaited = {(name, spelling_key(answer)) for q in used for name, answer in answers_named(q.condition)}
         return Questionnaire(tuple(_when_it_applies(q, awaited) if q.condition else q for q in used))
+
+    @cached_property
+    def openers(self) -> frozenset[str]:
+        """Questions that are switched off, and are still asked where a form's rule needs them."""
+        return frozenset(question.id for question in self._asked if not self.entry(question.id).use)
+
+    @cached_property
+    def _asked(self) -> tuple[Question, ...]:
+        every = [replace(e.question, condition=()) if self.unmet(e.question) else e.question for e in self.entries]
+        return with_openers(every, {question.id for question in self.used})
 
     @cached_property
     def _settled(self) -> set[tuple[str, str]]:

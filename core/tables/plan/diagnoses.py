@@ -10,6 +10,7 @@ from core.cases import FEW_PATIENTS, count_patients
 from core.errors import TableError
 from core.limits import MOST_DIAGNOSES
 from core.question import Answer
+from core.support import case_columns
 from core.support.answer_words import NO, YES, vocabulary
 from core.support.arrays import UNANSWERED, Ints
 from core.support.cell_text import spelling_key
@@ -118,8 +119,25 @@ def read_diagnoses(table: Table, plan: Plan) -> tuple[tuple[str, ...], Ints]:
     return tuple(usual[key] for key in places), codes[column.index]
 
 
+def diagnoses_with_interviews(table: Table, plan: Plan) -> tuple[tuple[str, ...], Ints]:
+    """Like `read_diagnoses`, for the table's rows followed by any recorded interviews that came with it."""
+    diagnoses, labels = read_diagnoses(table, plan)
+    if (interviews := table.interviews) is None:
+        return diagnoses, labels
+    target = case_columns.DIAGNOSIS if plan.target and interviews.find(case_columns.DIAGNOSIS) else None
+    recorded, more = read_diagnoses(interviews, with_target(interviews, Plan(None, ()), target))
+    names = {diagnosis_key(name): name for name in diagnoses}
+    for name in recorded:
+        names.setdefault(diagnosis_key(name), name)
+    places, united = {key: place for place, key in enumerate(names)}, list(names.values())
+    labels = np.append(labels, relabelled(more, [places[diagnosis_key(name)] for name in recorded]))
+    order = np.argsort(-np.bincount(labels[labels >= 0], minlength=len(names)), kind="stable")
+    return tuple(united[place] for place in order), relabelled(labels, np.argsort(order).tolist())
+
+
 def count_diagnoses(table: Table, plan: Plan) -> DiagnosisCounts:
-    (names, labels), patients = read_diagnoses(table, plan), patients_of(table, plan)
+    (names, labels), patients = diagnoses_with_interviews(table, plan), patients_of(table, plan)
+    patients = np.append(patients, np.arange(len(table), len(labels)))
     unlabelled, *counts = np.bincount(labels + 1, minlength=len(names) + 1).tolist()
     each = count_patients(labels, patients, len(names))
     rare = np.flatnonzero(each < FEW_PATIENTS).tolist()

@@ -13,7 +13,7 @@ from core.support.cell_text import format_number, spelling_key
 from core.tables.audit.recodes import Crossed, recodes, stand_ins
 from core.tables.columns.rare_texts import without_rare_texts
 from core.tables.columns.values import values_of
-from core.tables.concerns import CONSTANT, EMPTY, LEAKS, RARE_TEXTS, TELLING, Concern
+from core.tables.concerns import CONSTANT, EMPTY, LEAKS, RARE_TEXTS, SITE_PROXY, TELLING, Concern
 from core.tables.plan.choices import Entry, Plan
 from core.tables.plan.diagnoses import read_diagnoses
 from core.tables.plan.editing import emptied
@@ -54,8 +54,12 @@ def screened(table: Table, plan: Plan, questions: Sequence[Question], progress: 
 
 
 def without_leaks(table: Table, plan: Plan, afresh: bool, progress: Progress = SILENT) -> Plan:
-    """Judged again. A give-away that the analyst has switched on stays so, unless all are judged `afresh`."""
-    judged = [e for e in plan.entries if (e.use and not e.reason) or (e.reason in LEAKS and (afresh or not e.use))]
+    """Judged again. What was found to give the diagnosis away stays as it is, on or off, unless judged `afresh`."""
+    judged = [
+        entry
+        for entry in plan.entries
+        if (entry.reason in LEAKS and afresh) or entry.reason == (None if entry.use else SITE_PROXY)
+    ]
     changed = []
     for old, new in zip(judged, screened(table, plan, [e.question for e in judged], progress), strict=True):
         if new.reason in (None, *LEAKS):
@@ -69,6 +73,7 @@ def anonymous(table: Table, plan: Plan) -> Plan:
     kept, patients = [], patients_of(table, plan)
     for entry in plan.entries:
         question = without_rare_texts(table, entry.question, patients)
+        question = entry.question if question is None and entry.question.form else question
         if question is None:
             continue
         if entry.reason == CONSTANT and not entry.use and not _is_plain(question):

@@ -15,8 +15,8 @@ from core.tables.plan.groupings import set_subgroups
 from core.tables.plan.suggestion import set_roles
 from desktop_app.analyst.draft import Draft
 from desktop_app.analyst.parts.activity import Activity
+from desktop_app.analyst.parts.columns_choice import ColumnsChoice
 from desktop_app.analyst.parts.fields import Choice, tick_box
-from desktop_app.analyst.review.columns_choice import ColumnsChoice
 from desktop_app.analyst.wizard.page import Page
 from desktop_app.widgets.card import Card
 from desktop_app.widgets.controls import row, scrolling

@@ -13,12 +13,14 @@ from core.progress import Progress
 from core.support.phrases import plural
 from core.tables.concerns import explain
 from core.tables.decisions import Decision, require_settled
+from core.tables.dictionary.codebook import Codebook, UnknownDictionary
 from core.tables.dictionary.importing import Imported
-from core.tables.dictionary.own import export_dictionary, import_dictionary
+from core.tables.dictionary.own import export_dictionary
+from core.tables.dictionary.reading import import_dictionary
 from core.tables.dictionary.skip_logic import SkipGuess, accept_guesses, guess_skip_logic
 from core.tables.plan.choices import Entry, Plan
 from core.tables.plan.deciding import decide, decisions_on_plan
-from core.tables.plan.openers import opening_suggestions
+from core.tables.plan.opening import opening_suggestions
 from core.tables.table import Table
 from desktop_app.analyst.draft import Draft
 from desktop_app.analyst.parts.activity import Activity
@@ -27,6 +29,7 @@ from desktop_app.analyst.parts.decisions import DecisionList
 from desktop_app.analyst.parts.fields import Choice, commit_typing
 from desktop_app.analyst.parts.grid import Grid, KeepingBothEnds
 from desktop_app.analyst.parts.notes import Notes
+from desktop_app.analyst.question_editor.codebook_sheet import CodebookSheet
 from desktop_app.analyst.question_editor.editor import QuestionEditor
 from desktop_app.analyst.question_editor.skip_logic import SkipLogicSheet
 from desktop_app.analyst.wizard.page import Page
@@ -71,7 +74,7 @@ class QuestionsPage(Page):
         self.dictionary = menu_button("Dictionary")
         menu = QMenu(self.dictionary)
         self.export_action = menu.addAction("Export as a spreadsheet…", self._export)
-        self.import_action = menu.addAction("Import a spreadsheet or a REDCap dictionary…", self._import)
+        self.import_action = menu.addAction("Import a dictionary, codebook or XLSForm…", self._import)
         self.dictionary.setMenu(menu)
         self.problems = Notes("What was not imported", "warning", closable=True)
         self.guess_offer = Notice()
@@ -158,7 +161,9 @@ class QuestionsPage(Page):
 
     def _cell(self, row: int, column: int) -> str | bool:
         entry = self._entry(row)
-        return _summary(entry) if column == _SUMMARY else entry.question.wording if column == _QUESTION else entry.use
+        if column == _SUMMARY:
+            return "Asked only to open others." if entry.question.id in self._plan.openers else _summary(entry)
+        return entry.question.wording if column == _QUESTION else entry.use
 
     def _relist(self, keep_row: bool = False) -> None:
         """`keep_row` is for a question that has given way to others, as when its cell is split."""
@@ -209,16 +214,25 @@ class QuestionsPage(Page):
         if path := ask_to_open(self, "Import a dictionary", TABLES):
             self.import_from(path)
 
-    def import_from(self, path: Path) -> None:
+    def import_from(self, path: Path, codebook: Codebook | None = None) -> None:
         table, plan = self.draft.table, self.draft.plan
 
-        def done(imported: Imported) -> None:
+        def work(_: Progress) -> Imported | UnknownDictionary:
+            try:
+                return import_dictionary(path, table, plan, codebook)
+            except UnknownDictionary as unknown:
+                return unknown
+
+        def done(imported: Imported | UnknownDictionary) -> None:
+            if isinstance(imported, UnknownDictionary):
+                CodebookSheet(self, imported, table, lambda chosen: self.import_from(path, chosen)).open()
+                return
             changed = len(set(imported.plan.entries) - set(plan.entries))
-            self.draft.set_plan(imported.plan)
+            self.draft.set_plan(imported.plan, imported.table)
             self.problems.show_notes(imported.problems)
             self.activity.notice.say(f"Imported {path.name}: {plural(changed, 'question')} changed.", "good")
 
-        self.activity.run("Importing the dictionary", lambda _: import_dictionary(path, table, plan), done)
+        self.activity.run("Importing the dictionary", work, done)
 
     def _look_for_decisions(self) -> None:
         table, plan = self.draft.table, self.draft.plan
