@@ -8,7 +8,7 @@ import pytest
 from core.conditions import questions_named
 from core.tables.apply.preparing import prepare
 from core.tables.concerns import CONSTANT
-from core.tables.dictionary.own import import_dictionary
+from core.tables.dictionary.reading import import_dictionary
 from core.tables.dictionary.skip_logic import guess_skip_logic
 from core.tables.loading import read_table
 from core.tables.plan.diagnoses import suggest_target

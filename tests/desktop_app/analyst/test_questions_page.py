@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 import core
 from core.conditions import only_if, questions_named
+from desktop_app.analyst.question_editor.codebook_sheet import CodebookSheet
 from tests.desktop_app.analyst.analyst import read_rows, ward_rows, write_rows
 from tests.desktop_app.clinic import table
 
@@ -175,7 +176,8 @@ def test_the_dictionary_goes_out_and_comes_back(analyst, tmp_path, replies):
     assert page.problems.isVisible() and "ache" in page.problems.text()
     page.import_action.trigger()
     analyst.settle()
-    assert "not a dictionary" in analyst.error and "Any rash?" in wordings(page)
+    analyst.window.findChild(CodebookSheet).reject()
+    assert "Any rash?" in wordings(page)
     analyst.click(page.undo)
     assert "Rash" in wordings(page)
 

@@ -1,9 +1,10 @@
 import msgspec
 import pytest
 
-from core.files.migrations.plan import upgrade_plan
+from core.files.migrations.plan import upgrade_plan, upgrade_snapshot
 from core.tables.concerns import explain
 from core.tables.plan.choices import Plan
+from core.tables.plan.diagnoses import POOLED
 
 
 def upgraded(**fields):
@@ -25,6 +26,12 @@ def upgraded(**fields):
 def test_a_stored_sentence_becomes_the_code_that_says_it(field, sentence, code):
     concern = getattr(upgraded(**{field: sentence}).entry("x"), field)
     assert (concern.code, explain(concern)) == (code, sentence)
+
+
+def test_rare_diagnoses_were_kept_by_default_and_not_by_choice():
+    snapshot = {"diagnoses": {"flu": 9, "mumps": 4, "gout": 2}}
+    upgrade_snapshot(snapshot)
+    assert (upgraded().rare, snapshot["diagnoses"]) == ("pool", {"flu": 9, POOLED: 6})
 
 
 def test_a_column_that_the_analyst_switched_off_stays_off_without_a_reason():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core.errors import TableError
-from core.question import Scale
+from core.question import Answer, Scale
 from core.tables.apply.building import build_cases
 from core.tables.apply.preparing import read_cases
 from core.tables.loading import read_table
@@ -20,7 +20,7 @@ from core.tables.plan.editing import (
     split_answer,
 )
 from core.tables.plan.suggestion import set_roles
-from core.tables.plan.tallies import histogram, tally
+from core.tables.plan.tallies import histogram, plan_notes, tally
 from core.training.cut_points import with_cut_points
 from tests.core.tables.samples import clinic, planned, with_column, write
 
@@ -167,3 +167,30 @@ def test_the_histogram_counts_each_case_and_shows_training_s_cuts(tmp_path, name
 )
 def test_cut_points_as_typed(text, cuts):
     assert parse_cuts(text) == cuts
+
+
+def diagnosed(folder, names):
+    return planned(folder, [["a", "diagnosis"], *([str(n % 2), name] for n, name in enumerate(names))])
+
+
+def test_a_pool_that_is_itself_rare_is_set_aside_and_listed(tmp_path):
+    table, plan = diagnosed(tmp_path, ["flu"] * 6 + ["cold"] * 5 + ["gout"] * 2 + ["mumps"] * 2)
+    cases = build_cases(table, replace(plan, complete=True))
+    assert (cases.diagnoses, len(cases), cases.complete) == (("flu", "cold"), 11, False)
+    assert 'Set aside, with under 5 patients each: "gout" and "mumps".' in plan_notes(table, plan)
+
+
+def test_several_diagnoses_are_one_in_any_order(tmp_path):
+    names = ["a; b"] * 4 + ["B;a", "b, a", "b + a", "a", "HER2+", "HER2"]
+    assert count_diagnoses(*diagnosed(tmp_path, names)).cases == {"a; b": 7, "a": 1, "HER2": 1, "HER2+": 1}
+
+
+def test_codes_for_missing_data_are_no_diagnoses_but_initials_can_be(tmp_path):
+    assert count_diagnoses(*diagnosed(tmp_path, ["1", "2", "NI", "MSK", "ASKU"] * 5)).cases == {"1": 5, "2": 5}
+    assert set(count_diagnoses(*diagnosed(tmp_path, ["RF", "MSK", "Flu", "NASK"] * 5)).cases) == {"RF", "MSK", "Flu"}
+
+
+def test_the_cases_know_their_diagnoses_codes(tmp_path):
+    table, plan = diagnosed(tmp_path, ["1"] * 5 + ["2"] * 6)
+    cases = build_cases(table, replace(plan, diagnosis_labels=(Answer("1", "Cold"), Answer("2", "Flu"))))
+    assert (cases.diagnoses, cases.spellings) == (("Flu", "Cold"), (("2",), ("1",)))
