@@ -32,13 +32,14 @@ UNKNOWN = vocabulary(
     (missing), (blank), missing data, missing value, unsure, unanswered, unrecorded, unreported, unavailable, untested,
     refused, refuse, refuses, refusal, nask, asku, navu, d/k, dontknow, asked but unknown, temporarily unavailable,
     unbekannt, nicht bekannt, k.a, k. a, keine angabe, keine angaben, weiss nicht, weiss ich nicht, verweigert,
-    nicht erhoben, nicht gemessen, nicht durchgeführt, fehlend,
+    nicht beantwortet, nicht erhoben, nicht gemessen, nicht durchgeführt, fehlend,
     inconnu, inconnue, ne sait pas, ne sais pas, je ne sais pas, nsp, refus, refus de répondre, refuse de répondre,
     non renseigné, non précisé, non fait, non disponible, sans réponse, manquant,
     desconocido, desconocida, se desconoce, no sabe, no sé, no lo sé, no contesta, no recuerda, ns/nc, ns/nr, sin dato,
     sin datos, sin información, no consta, no realizado, no informado, se negó a responder, prefiero no responder,
     desconhecido, não sabe, não sei, nao sabe, não informado, não respondeu, não realizado, ignorado, recusou,
-    sem informação, sconosciuto, non so, non sa, non noto, non risponde, onbekend, weet niet, weet ik niet,
+    sem informação, sconosciuto, non so, non sa, non noto, non risponde,
+    preferisco non rispondere, onbekend, weet niet, weet ik niet,
     vet ej, vet inte, vet ikke, ved ikke, okänd, ukjent, nie wiem, brak danych, nieznany, nevím, neví, neznámo,
     neuvedeno, bilinmiyor, bilmiyorum, tidak tahu, sijui, hajui, không biết, не знаю, неизвестно, нет данных, отказ,
     затрудняюсь ответить, لا أعرف, غير معروف, पता नहीं,
@@ -56,12 +57,13 @@ _UNKNOWN_PHRASE = re.compile(
     rf"|do(?:es)?(?: not|n'?t) (?:want|wish)) to {_TELL}|(?:would |'d )?rather not {_TELL})"
     r"|not (?:known|sure|recorded|reported|available|asked|answered|done|measured|tested|stated|specified|documented"
     r"|assessed|examined|evaluated|performed|collected|obtained|ascertained|provided|disclosed|entered)"
-    r"|no (?:answer|data|info|information|record|reply|result)"
+    r"|(?:patient|participant|respondent) (?:refused|declined)"
+    r"|no (?:answer|idea|data|info|information|record|reply|result)"
 )
 _LABEL = re.compile(r"(?:[(\[]?-?\d+[)\].:= -]+)?[(\[]?([^()\[\]]+)[)\]]? ?(?:[(\[][^()\[\]]*[)\]])?")
 _EITHER = re.compile(r" ?[/,] ?| or ")
 _NONE_DETECTED = re.compile(
-    r"neg(?:ati[vf][eoa]?)?|négati(?:f|ve)|-ve|(?:target )?not? (?:detect(?:ed|able)|seen|found)|tnd"
+    r"nil|absent|neg(?:ati[vf][eoa]?)?|négati(?:f|ve)|-ve|(?:target )?not? (?:detect(?:ed|able)|seen|found)|tnd"
     r"|(?:un|non[- ]?|in)d[eé]tect(?:ed|able|ável)|(?:none|nil|nothing|no \w+) (?:detected|seen|found)|no growth"
     r"|non[- ]?reactive|b[dl]l?o?q|bdl"
     r"|(?:< ?|below (?:the )?)(?:l?lo[dq]|dl|(?:detection )?limit(?: of \w+)?|detection)"

@@ -20,6 +20,7 @@ DAYS = _sizes(
     (30.4375, "m, mo, mos, mth, mths, mon, month, months, monat, monate, mois, mes, mês, meses, mese, mesi, maanden"),
     (30.4375, "мес, месяц, месяца, месяцев, 月, 个月"),
     (365.25, "y, yr, yrs, yo, y/o, year, years, jahr, jahre, an, ans, año, años, ano, anos, anno, anni, jaar"),
+    *((1, "/7"), (7, "/52"), (30.4375, "/12")),  # British notes write six months as 6/12
     (365.25, "год, года, лет, 岁, 年, 歳"),
 )
 _GRAMS = _sizes(
@@ -34,16 +35,20 @@ _QUANTITY = re.compile(
     r"(?:[*!↑↓] ?|(?:hh?|ll?) )?(?:(?P<under><(?!=)|less than|under|below)"
     r"|(?P<over>>(?!=)|more than|greater than|over|above)"
     r"|[<>]=|[≤≥~≈=]|approx\.?|about|ca\.)? ?(?P<currency>[$€£])? ?"
-    rf"(?P<digits>{_DIGITS})\+? ?(?P<suffix>(?:[^\W\d²³]|[%‰°℃℉×$€£'\"*!↑↓(\[]|/ ?(?!\d)).{{0,30}})?",
+    rf"(?P<digits>{_DIGITS})\+? ?(?P<suffix>(?:[^\W\d²³]|[%‰°℃℉×$€£'\"*!↑↓(\[]|/ ?(?!\d)).{{0,30}}"
+    r"|/(?:7|12|52))?",
     re.IGNORECASE,
 )
 _FLAG = re.compile(
-    r"(?:^| |(?=[(\[*!↑↓]))(?:[(\[]?(?:hh?|ll?|high|low|crit|critical|abn|abnormal|normal)[)\]]?|[(\[][an*!][)\]])?"
-    r" ?[*!↑↓]*$",
+    r"(?:^|(?<=[ (\[]))(?:hh?|ll?|(?-i:[AN]))(?=$|[ )\]*!↑↓])|[*!↑↓]"
+    r"|\b(?:high|low|crit|critical|abn|abnormal|normal)(?=$|[)\]*!↑↓])"
+    r"|(?<=[(\[])[\d.,<> -]+(?=[)\]])",
     re.IGNORECASE,
 )
+"""A laboratory's flag or reference range."""
+_WEEKS_AND_DAYS = re.compile(r"([1-4]\d) ?\+ ?([0-6])")
 _SECOND_TERM = re.compile(r"(\D+?)(?:,| and)? ?(\d.*)")
-_PAIR = re.compile(r"(\d{1,3}(?:[.,]\d+)?) ?(?:[/\\x×]|over) ?(\d{1,3}(?:[.,]\d+)?)(?![\d.,/]) ?(\D{0,12})")
+_PAIR = re.compile(r"(\d{1,3}(?:[.,]\d+)?) ?(?:[/\\x×]|over|(-)) ?(\d{1,3}(?:[.,]\d+)?)(?![\d.,/]) ?(\D{0,12})")
 
 
 class Quantity(NamedTuple):
@@ -61,6 +66,8 @@ class Quantity(NamedTuple):
 
 
 def parse_quantity(text: str) -> Quantity | None:
+    if gestation := _WEEKS_AND_DAYS.fullmatch(text):
+        return Quantity(int(gestation[1]) + int(gestation[2]) / 7, "weeks", 0)
     match = _QUANTITY.fullmatch(" ".join(plain_characters(text).split()))
     if not match or (number := parse_number(match["digits"])) is None:
         return None
@@ -99,7 +106,9 @@ def converted(number: float, unit: str, wanted: str) -> float | None:
 def parse_pair(text: str) -> tuple[str, str, str] | None:
     """`120/80 mmHg` as its two numbers and their unit."""
     match = _PAIR.fullmatch(plain_characters(text).strip())
-    return (match[1], match[2], match[3]) if match else None
+    if not match or (match[2] and (parse_number(match[1]) or 0) <= (parse_number(match[3]) or 0)):
+        return None  # 10-14 is a range
+    return match[1], match[3], _bare(match[4])
 
 
 def is_known_unit(unit: str) -> bool:
@@ -107,7 +116,7 @@ def is_known_unit(unit: str) -> bool:
 
 
 def _bare(suffix: str) -> str:
-    return _FLAG.sub("", suffix, count=1).strip()
+    return re.sub(r"\(\)|\[\]", "", _FLAG.sub("", suffix)).strip()
 
 
 def _unit_key(unit: str) -> str:

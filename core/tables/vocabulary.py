@@ -29,13 +29,13 @@ _SEQUENCES = [
 ]
 _UNRANKED = "*"
 _DEGREES = (
-    "no, not, none, nil, never, nowhere, absent, negative",
+    "no, not, none, nil, never, nowhere, absent, negative, neg",
     "low, decreased, reduced, poor, disagree, worse, small, short",
     "normal, norm, neutral, same, unchanged",
     "trace, minimal, rare, rarely, seldom",
     "slight, slightly, mild, minor, light, few, little, occasional, occasionally",
     "some, sometimes, somewhat, moderate, moderately, medium, intermediate, fair, borderline",
-    "yes, present, positive",
+    "yes, present, positive, pos",
     _UNRANKED,
     "often, frequent, frequently, many, marked, prominent, high, raised, elevated, increased, good, agree, better",
     "severe, major, heavy, large, long, striking, usually",
@@ -78,7 +78,8 @@ def are_grades(texts: Collection[str]) -> bool:
     degrees = set(map(_degree, keys))
     by_word = len(degrees) == len(keys) and degrees.isdisjoint((_DEGREE[_UNRANKED], _DEGREE["other"], math.inf))
     banded = all(_BAND.fullmatch(key) for key in keys) and not all(key.isdecimal() for key in keys)
-    return by_word or banded or keys <= set(_ROMAN)
+    plusses = all((key.endswith("+") and not key[0].isalpha()) or key == "trace" or key in NO for key in keys)
+    return by_word or banded or plusses or keys <= set(_ROMAN)
 
 
 def is_degree_word(key: str) -> bool:

@@ -15,7 +15,6 @@ from core.workflows.predict import Predictions, predict, read_new_table, save_pr
 from core.workflows.shares import save_shares, share_text
 from desktop_app.analyst.parts.activity import Activity
 from desktop_app.analyst.parts.choosing import TABLES, AnalystWindow, DropZone, ask_where_to_save
-from desktop_app.analyst.parts.decisions import DecisionList
 from desktop_app.analyst.parts.grid import Grid
 from desktop_app.analyst.parts.notes import Notes
 from desktop_app.analyst.parts.read_options import ReadingOptions
@@ -35,7 +34,7 @@ class TableWindow(AnalystWindow):
     def __init__(self, model: Model, title: str, wanted: str, results: QWidget, saving: str) -> None:
         super().__init__()
         self.model, self.activity = model, Activity()
-        self._path, self._options = Path(), ReadOptions()
+        self._path = Path()
         self.setWindowTitle(f"{title} – {model_title(model)}")
         self.drop_zone = DropZone("Drop a table here", wanted, self._choose_file)
         self.source, self.options = Card("Table"), ReadingOptions(self._read)
@@ -44,7 +43,6 @@ class TableWindow(AnalystWindow):
         self.source.body.setContentsMargins(18, 8, 12, 8)
         self.notes, self.results = Notes("How the table was matched to the model"), results
         self.source.body.addWidget(self.options)
-        self.decisions = DecisionList(lambda decision, code: self._read(decision.settle(self._options, code)))
         self.save = button(saving, lambda: self.activity.attempt(self.save_results), "primary")
         layout, heading, footer = QVBoxLayout(self.content), row(spacing=14), row(spacing=10)
         layout.setContentsMargins(20, 14, 20, 14)
@@ -55,7 +53,7 @@ class TableWindow(AnalystWindow):
         footer.addStretch(1)
         footer.addLayout(row(button("Close", self.close), self.save))
         layout.addLayout(heading)
-        for widget in (self.drop_zone, self.source, self.decisions, self.notes, self.results):
+        for widget in (self.drop_zone, self.source, self.notes, self.results):
             layout.addWidget(widget, 1000 if widget in (self.drop_zone, self.results) else 0)
         layout.addWidget(self.activity.notice)
         layout.addStretch(1)
@@ -88,11 +86,11 @@ class TableWindow(AnalystWindow):
         def done(table: Table) -> None:
             self.source.heading.setText(f"{path.name}: {plural(len(table), 'row')}")
             self.options.show_options(options, table)
-            self.decisions.show_decisions(table.decisions)
+            if not all(decision.safe for decision in table.decisions):
+                self.show_options.setChecked(True)
             self.use(table)
 
-        path, self._options = self._path, options
-        self.decisions.show_decisions(())
+        path = self._path
         self.drop_zone.hide()
         self.source.show()
         self.source.heading.setText(path.name)

@@ -9,11 +9,11 @@ from functools import cached_property
 import numpy as np
 
 from core.cases import FEW_PATIENTS
-from core.question import HOTTEST_CELSIUS, Scale
+from core.question import Scale
 from core.support.answer_words import NO, NO_MARKS, NOTHING, vocabulary
-from core.support.arrays import Flags, Floats
+from core.support.arrays import Flags, Floats, Ints
 from core.support.cell_text import doubtful_mark, spelling_key
-from core.support.quantities import DAYS, converted, parse_pair, parse_quantity
+from core.support.quantities import DAYS, Quantity, converted, parse_pair, parse_quantity
 from core.tables.columns.lists import options_among, options_between_bars
 from core.tables.columns.rare_texts import storable
 from core.tables.columns.unknowns import label_says_unknown, unknown_texts
@@ -23,6 +23,7 @@ from core.tables.vocabulary import words_of
 MANY_NUMBERS = 12
 _AGE = vocabulary("age, alter, edad, idade, eta, leeftijd, vek, wiek, возраст, 年龄")
 _MEASURES = _AGE | vocabulary("years, months, weeks, days, hours, weight, height")
+_DURATIONS = ("minutes", "hours", "days", "weeks", "months", "years")
 _ENOUGH_TO_TELL = 1000
 
 
@@ -72,24 +73,24 @@ class Contents:
     def units(self) -> Counter[str]:
         """Rows for each unit that is written in the cells themselves, as in `45%`."""
         found: Counter[str] = Counter()
-        for place in np.flatnonzero(self._worded)[:_ENOUGH_TO_TELL].tolist():
-            if (quantity := parse_quantity(self.column.texts[place])) and quantity.unit:
-                found[quantity.unit] += int(self.column.counts[place])
+        for quantity, count in self._quantities:
+            if (unit := quantity.unit) and (" " not in unit or "/" in unit or converted(1, unit, "years")):
+                found[unit] += count
         return found
 
     @cached_property
     def scale(self) -> Scale:
         """How its cells are read, if they are numbers."""
         column, plain = self.column, self.known & ~self._worded
-        numbers, counts = column.numbers[plain], column.counts[plain]
-        commas = "," in "".join(self.texts) and any(doubtful_mark(text) == "," for text in self.texts)
-        if _in_both_degrees(numbers, counts):
+        numbers = np.append(column.numbers[plain], [quantity.number for quantity, _ in self._quantities])
+        counts = np.append(column.counts[plain], [count for _, count in self._quantities]).astype(int)
+        if all(converted(1, unit, "°C") for unit in self.units) and _in_both_degrees(numbers, counts):
             return Scale("°C", takes_fahrenheit=True)
-        # Python writes None for a missing value.
-        from_zero = len(numbers) > 0 and 0 <= numbers.min() <= min(5, numbers.max() / 4)
+        commas = "," in "".join(self.texts) and any(doubtful_mark(text) == "," for text in self.texts)
+        from_zero = len(numbers) > 0 and 0 <= numbers.min() <= max(min(5, numbers.max() / 4), numbers.max() / 20)
         words = self.select(self._worded & (column.counts >= FEW_PATIENTS)) if from_zero else []
-        zeros = (text for text in words if spelling_key(text) in NOTHING | (NO - NO_MARKS) and text != "None")
-        return Scale(self._unit(int(counts.sum())), zeros=tuple(zeros), comma_decimals=commas)
+        zeros = tuple(filter(_may_be_zero, words))
+        return Scale(self._unit(int(column.counts[plain].sum())), zeros=zeros, comma_decimals=commas)
 
     @cached_property
     def numbers(self) -> Floats:
@@ -147,6 +148,12 @@ class Contents:
     def _worded(self) -> Flags:
         return self.known & np.isnan(self.column.numbers)
 
+    @cached_property
+    def _quantities(self) -> list[tuple[Quantity, int]]:
+        """Of the first texts that are more than a number, with their rows."""
+        texts, places = self.column.texts, np.flatnonzero(self._worded)[:_ENOUGH_TO_TELL].tolist()
+        return [(found, int(self.column.counts[p])) for p in places if (found := parse_quantity(texts[p]))]
+
     def _unit(self, bare: int) -> str:
         """The one that bare numbers have, or else the commonest. A few texts such as `5 mg` are answers."""
         ranked = [unit for unit, _ in self.units.most_common()]
@@ -164,8 +171,13 @@ class Contents:
             return "years"
         if sum(self.units[unit] for unit in alike) < FEW_PATIENTS:
             return ""
-        # Among bare numbers, another unit is written to mark the exceptions, and theirs is not known.
-        return "" if bare > 2 * self.units.total() and spelling_key(ranked[0]) in DAYS else ranked[0]
+        # Alone, `m` may be metres and `/12` a score's top.
+        keys = set(map(spelling_key, alike))
+        if not keys <= DAYS.keys() or keys <= {"m"} or (not mixed and ranked[0][0] == "/"):
+            return ranked[0]
+        # Among bare numbers, a duration is written out to mark the exceptions, and their own unit is not known.
+        spelt = next((name for name in _DURATIONS if len(ranked[0]) < 4 and converted(1, ranked[0], name) == 1), "")
+        return "" if bare > 2 * self.units.total() else spelt if spelt and ranked[0].isascii() else ranked[0]
 
 
 def numbers_on(scale: Scale, column: Column, wanted: Flags) -> Floats:
@@ -176,9 +188,15 @@ def numbers_on(scale: Scale, column: Column, wanted: Flags) -> Floats:
     return numbers
 
 
-def _in_both_degrees(numbers: Floats, counts: Floats) -> bool:
+def _may_be_zero(text: str) -> bool:
+    """Such as `never` or `no parasites`. Python writes `None` for a missing value."""
+    key = spelling_key(text)
+    return text != "None" and (key in NOTHING or key in NO - NO_MARKS or bool(re.fullmatch(r"no \w+s", key)))
+
+
+def _in_both_degrees(numbers: Floats, counts: Ints) -> bool:
     """Body temperatures are around 37 or around 99, and never in between."""
     celsius, fahrenheit = (counts[(low <= numbers) & (numbers <= high)].sum() for low, high in ((33, 43), (92, 110)))
-    between = counts[(numbers > 45) & (numbers < HOTTEST_CELSIUS + 25)].sum()
-    varied = len(numbers) >= MANY_NUMBERS and bool((numbers % 1).any())
+    between = counts[(numbers > 45) & (numbers < 85)].sum()
+    varied = len(numbers) >= 8
     return varied and min(celsius, fahrenheit) > between == 0 and celsius + fahrenheit >= 0.95 * counts.sum()

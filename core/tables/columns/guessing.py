@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.question import Question
-from core.support.arrays import Floats, Ints
+from core.support.arrays import Flags, Floats, Ints
 from core.tables.columns.contents import Contents
 from core.tables.columns.questions import (
     choice_question,
@@ -97,7 +97,7 @@ def _filled_together(filled: Floats) -> Ints:
     return counts
 
 
-def _follow_diagnosis(filled: Floats, labels: Ints) -> bool:
+def _follow_diagnosis(filled: Flags, labels: Ints) -> bool:
     """Answers that went missing by chance are as often blank in every diagnosis."""
     members = labels[:, None] == np.unique(labels[labels >= 0])
     sizes, counts = members.sum(axis=0), filled.astype(np.float32) @ members.astype(np.float32)

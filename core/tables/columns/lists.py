@@ -15,7 +15,7 @@ _OUTSIDE_BRACKETS = r"(?![^()]{0,200}\))"
 _BAR, _COMMA = re.compile(r"(\|)"), re.compile(rf"(, *){_OUTSIDE_BRACKETS}")
 _ANY = re.compile(rf"([|;；\n、]|[,，] *{_OUTSIDE_BRACKETS})")
 _SURE = (_BAR, re.compile("([;；])"), re.compile("(\n)"), _COMMA, _ANY)
-_UNSURE = tuple(re.compile(rf"({mark}){_OUTSIDE_BRACKETS}") for mark in (" ?/ ?", r" ?[+&] ?(?=\w)", " +"))
+_UNSURE = tuple(re.compile(rf"({mark}){_OUTSIDE_BRACKETS}") for mark in (" ?/ ?", r" ?[+&] ?(?=\w)", " and ", " +"))
 """These are more often part of an answer."""
 _CONTINUES = vocabulary("with, without, or, but, including, such, e.g, i.e, not, mit, ohne, avec, sans, con, sin, com")
 _ENOUGH_TO_TELL = 5_000
@@ -129,7 +129,7 @@ def _are_lists(lists: _Lists, separator: re.Pattern[str]) -> bool:
     if separator in _UNSURE:
         mixes = sum(cell <= alone for cell in several)
         rich = len(rows) >= 3 * len(company) and len({len(cell) for cell in rows}) > 2 and len(alone) > 1
-        return regular and (rich or mixes >= max(3, len(several) / 2))
+        return regular and not frozenset.intersection(*several) and (rich or mixes >= max(3, len(several) / 2))
     return regular and len(several) > 1 and (len(alone) > 1 or (varied and len(rows) > len(company)))
 
 
@@ -140,4 +140,6 @@ def _are_codes(counted: Counted) -> bool:
     firsts, seconds = {cell[0] for cell in cells}, {cell[1] for cell in several}
     repeats = sum(len(set(cell)) < len(cell) for cell in several)
     one_set = len(seconds) > 2 and len(seconds - firsts) <= 1 and len(firsts - seconds) <= max(2, len(seconds) / 2)
-    return len(several) >= 5 and repeats <= len(several) // 20 and one_set and "0" not in seconds
+    threes = sum(count for text, count in counted if re.fullmatch(r"\d\d?(?:, ?\d\d?){2,}", text))
+    likely = threes >= FEW_PATIENTS or (len(several) >= 5 and one_set and "0" not in seconds)
+    return likely and repeats <= len(several) // 20

@@ -64,7 +64,8 @@ def option_questions(contents: Contents, blank_is_no: bool = True) -> tuple[Ques
     column, counts = contents.column, contents.options or options_among(contents.counted, certain=True)
     none = {option for option in counts if spelling_key(option) in NOTHING}
     common = (option for option, count in counts.items() if count >= FEW_PATIENTS and not says_unknown(option))
-    options = tuple(in_natural_order(set(common) - none))
+    short = {"dk", "ref"} if max(map(len, counts), default=0) > 3 else set()
+    options = tuple(in_natural_order({option for option in common if option.lower() not in short} - none))
     # Where "none" is written out, a blank is a question that was not asked.
     blank = (
         "no" if blank_is_no and sum(counts[option] for option in none) < min(FEW_PATIENTS, column.blanks or 1) else None

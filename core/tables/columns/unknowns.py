@@ -5,7 +5,16 @@ from itertools import takewhile
 
 import numpy as np
 
-from core.support.answer_words import NO, SEXES, UNKNOWN, UNKNOWN_BESIDE_YES_OR_NO, UNKNOWN_INITIALS, YES, says_unknown
+from core.support.answer_words import (
+    NO,
+    SEXES,
+    UNKNOWN,
+    UNKNOWN_BESIDE_YES_OR_NO,
+    UNKNOWN_INITIALS,
+    YES,
+    says_unknown,
+    vocabulary,
+)
 from core.support.arrays import Flags, Floats
 from core.support.cell_text import parse_number, spelling_key
 from core.tables.table import Column
@@ -15,6 +24,8 @@ _NINES = (99, 99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 99999, 999999, 9999
 _HIGH_CODES = (*_NINES, 98, 97, 88, 77, 998, 997, 888, 777, 9998, 9997, 8888, 7777)
 _SMALL_NEGATIVES = (-1, -2, -3, -4, -5, -6, -7, -8, -9)
 _CODES = np.array([*_HIGH_CODES, *(-code for code in _HIGH_CODES), *_SMALL_NEGATIVES, 7, 8, 9])
+_COURSES = vocabulary("improved, stable, unchanged, accepted, given")
+"""Beside these, "declined" is what happened."""
 _PLAIN_ANSWERS = YES | NO | SEXES[0] | SEXES[1]
 
 
@@ -71,8 +82,8 @@ def _unknown_here(column: Column, unknown: Flags) -> set[str]:
                 codes += count * (len(key) <= 3 and key.isascii() and not is_degree_word(key))
     if codes > total / 2:
         return set()
-    # "Declined" beside numbers, or yes and no, is no finding.
-    return set(found if total and words <= total / 20 else found & UNKNOWN_INITIALS)
+    refusals = set() if _COURSES.intersection(column.keys) else {"declined"}
+    return set(found if total and words <= total / 20 else found & (UNKNOWN_INITIALS | refusals))
 
 
 def _zero_stands_apart(column: Column, unknown: Flags) -> bool:

@@ -105,7 +105,7 @@ def _blanks(columns: list[tuple[Contents, Question]]) -> Iterator[Decision[Plan]
     gapped = [(c, q) for c, q in columns if c.column.blanks and q.answers and (q.option_of or records_a_sign(c))]
     ticks = [(c, q) for c, q in gapped if q.option_of or holds_only_ticks(c)]
     signs = [(c, q) for c, q in gapped if not (q.option_of or holds_only_ticks(c))]
-    for group, written in ((ticks, "the others tick something"), (signs, "the others hold several answers")):
+    for group, written in ((ticks, "the others tick something"), (signs, "the others say yes, no or how much")):
         blank = sum(c.column.blanks / len(c.column.index) for c, _ in group)
         as_no = sum(question.blank is not None for _, question in group)
         if group and (group is ticks or as_no or blank > len(group) / 2):

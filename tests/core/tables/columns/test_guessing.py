@@ -31,8 +31,12 @@ def lists(options, mark):
 @pytest.mark.parametrize(
     ("name", "cells", "unit", "text", "value"),
     [
-        ("x", [f"{n} ans" for n in range(2, 14)] + ["6 mois", "9 mois"], "ans", "6 mois", 0.5),
+        ("x", [f"{n} ans" for n in range(2, 14)] + ["6 mois", "9 mois"], "years", "6 mois", 0.5),
+        ("age", [*range(1, 16), "3/12", "6/12", "9/12"], "years", "9/12", 0.75),
+        ("x", [f"{week}+{day}" for week in range(36, 41) for day in (0, 2, 5)], "weeks", "38+0", 38),
+        ("x", [f"{n / 10} {'LNH'[n % 3]} g/dL (12-16)" for n in range(99, 130)], "g/dL", "9.9 L g/dL (12-16)", 9.9),
         ("age", [*range(2, 70), "6 months"], "years", "6 months", 0.5),
+        ("x", [f"{n / 100} m" for n in range(160, 180)] + ["150 cm"], "m", "150 cm", 1.5),
         ("fever_days", [*range(1, 14), "2 weeks", "3 weeks"], "days", "3 weeks", 21),
         ("x", [f"{n / 10} kg" for n in range(25, 45)] + ["2750 g"], "kg", "2750 g", 2.75),
         ("x", [f"{n / 10} (H)" for n in range(150, 170)] + [12.5], "", "15.5 (H)", 15.5),
@@ -59,7 +63,7 @@ def test_a_pair_is_two_numbers():
     assert all(math.isnan(each["130"]) for each in values) and questions[0].value_of("130") == 130
 
 
-@pytest.mark.parametrize("mark", ["|", "; ", ", ", ",", "/", " + ", " ", "\n", "、"])
+@pytest.mark.parametrize("mark", ["|", "; ", ", ", ",", "/", " + ", " and ", " ", "\n", "、"])
 @pytest.mark.parametrize("options", [("cough", "itch", "rash", "stiff neck"), ("1", "2", "3", "4", "5")])
 def test_options_whatever_stands_between_them(options, mark):
     questions, values = read([*lists(options, mark), f"{options[0]} ;{options[1]}"])
