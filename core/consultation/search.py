@@ -1,20 +1,33 @@
-"""Type-ahead search, indifferent to case, accents and the order of words."""
+"""Type-ahead search for findings as a clinician jots them down: `itch sev`, `TSH 12.5`, `cough, no fever`."""
 
 import heapq
 import re
-import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from enum import IntEnum, auto
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from operator import attrgetter
 
+from core.consultation.spelling import corrections, fold, respelt, searchable, words_of
+from core.consultation.typed_numbers import check_number
+from core.errors import AnswerError
 from core.interview.state import Interview
+from core.languages import test_name
 from core.model import Model
 from core.question import Question
+from core.support.phrases import answered
 
-_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u0652]")
-_PUNCTUATION = re.compile(r"[\x00-/:-@\[-`{-¿\u2000-\u206f\u3000-\u3003]")
-_UNSPACED = re.compile("([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])")
-_WHOLE_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_BETWEEN_FINDINGS = re.compile(r"[;；、،؛]|(?<!\d)[,，]|[,，](?!\d)")
+_CONJUNCTION = re.compile(r"\s(and|but|or|nor|with|&)\s", re.IGNORECASE)
+_VALUE = re.compile(r"(?<![A-Za-z\d.,])[<>≤≥]?=?\s*-?(?:\d|[.,]\d)")
+_NEGATIONS = frozenset(
+    fold("no not without denies denied nil never absent negative neg nor non pas sans sin sem nao kein keine ohne "
+         "senza нет без hakuna لا بدون").split()
+)  # fmt: skip
+_NEGATING_START = re.compile("^(?:没有|沒有|无|無|不)")
+_FILLERS = frozenset(fold("a an the has have had is of in with present positive de d du la le").split())
 
 
 @dataclass(frozen=True)
@@ -22,88 +35,221 @@ class Match:
     question_id: str
     wording: str
     answer: str | None = None
-    """The code of the answer that the typed words named, if they named one."""
+    """What to record, if the typed words gave an answer."""
     label: str = ""
+    doubted: str = ""
+    """A typed number that must be confirmed before it counts."""
+    corrected: bool = False
+    """It rests on taking a typed word for a misspelling."""
 
     @property
     def title(self) -> str:
-        return f"{self.wording} — {self.label}" if self.label else self.wording
+        return answered(self.wording, self.label) if self.label else self.wording
+
+
+@dataclass(frozen=True)
+class Mention:
+    """The words typed for one finding, and what they may mean, best first."""
+
+    text: str
+    matches: list[Match]
+
+
+class _Closeness(IntEnum):
+    VALUE = auto()
+    NAME = auto()
+    NAME_AND_ANSWER = auto()
+    INSIDE_A_WORD = auto()
+    ANSWER_ALONE = auto()
+    ELSEWHERE = auto()
+    """Such as in the help."""
+
+
+_Hit = tuple[tuple[int, ...], Match]
+"""The lowest is the best."""
 
 
 @dataclass(frozen=True)
 class _Searchable:
     question: Question
-    wording: str
+    names: str
+    """Its wording, other words and id."""
     labels: tuple[str, ...]
     everything: str
 
 
-def fold(text: str) -> str:
-    """Plain lower-case words, each after a space. In scripts without spaces, every character is a word."""
-    if not text.isascii():
-        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_WHOLE_LETTERS)
-        text = _UNSPACED.sub(r" \1 ", text)
-    return " " + " ".join(_PUNCTUATION.sub(" ", text.lower()).split())
+@dataclass(frozen=True)
+class _Word:
+    typed: str
+    forms: tuple[str, ...]
+    corrected: bool = False
+
+    def is_in(self, text: str) -> bool:
+        return any(form in text for form in self.forms)
+
+    def starts_a_word_of(self, text: str) -> bool:
+        """`no` is not the start of `nose`, nor `1` of `10`."""
+        end = " " if self.typed in _NEGATIONS or self.typed.isdigit() else ""
+        return any(f" {form}{end}" in text for form in self.forms)
 
 
-def words_of(typed: str) -> list[str]:
-    """What a folded text must contain, in any order, to match."""
-    pieces = _PUNCTUATION.sub(" ", unicodedata.normalize("NFKC", typed)).split()
-    return [word for piece in pieces if (word := fold(piece).strip())]
+def mentions(model: Model, text: str, most: int = 20) -> list[Mention]:
+    """Each finding in the text. Commas and conjunctions part findings, unless one finding's wording has them."""
+    whole = Mention(text.strip(), find_findings(model, text, most))
+    pieces = [piece for piece in _BETWEEN_FINDINGS.split(text) if piece.strip()]
+    parts = [mention for piece in pieces for mention in _joined(model, piece, most)]
+    best = {part.matches[0].question_id for part in parts if part.matches}
+    return [whole] if whole.matches and len(best) < len(parts) else parts
 
 
 def find_findings(model: Model, text: str, most: int = 20) -> list[Match]:
-    """Questions by their wording, help or id, and answers by their labels too, as in `itch sev`. Best first."""
-    words = words_of(text)
-    if not words:
-        return []
-    candidates = _findings_of(model)
-    for word in words:
-        candidates = [each for each in candidates if word in each.everything]
-    hits = (
-        (closeness, len(each.wording), place, code)
-        for place, each in enumerate(candidates)
-        for closeness, code in _hits(each, words)
-    )
-    return [_match(candidates[place].question, code) for _, _, place, code in heapq.nsmallest(most, hits)]
+    """What the words for one finding may mean, best first."""
+    index, hits = _index_of(model), list[_Hit]()
+    for value in _VALUE.finditer(text):
+        hits += _with_value(index, text[: value.start()], text[value.start() :])
+    hits += _by_words(index, _NEGATING_START.sub("no ", text.strip()) if not hits else "")
+    return [match for _, match in heapq.nsmallest(most, hits, key=lambda hit: hit[0])]
+
+
+def complaint_in(model: Model, found: list[Mention]) -> Match | None:
+    """The first finding as an answer to a presenting-complaint question, which is evidence of its own."""
+    for match in found[0].matches if found else ():
+        question = model.questionnaire[match.question_id]
+        if question.ask_first and question.no is None and match.answer and not question.scale:
+            return match
+    return None
 
 
 def find_diagnoses(interview: Interview, text: str = "") -> list[tuple[str, float]]:
     """(name, probability) of the diagnoses whose name or code matches, likeliest first."""
-    words, folded = words_of(text), _diagnoses_of(interview.model)
-    return [item for item in interview.posterior.items() if all(word in folded[item[0]] for word in words)]
+    names = _diagnoses_of(interview.model)
+    return [item for item in interview.posterior.items() if holds_words(names[item[0]], text)]
 
 
-def _hits(each: _Searchable, words: list[str]) -> Iterator[tuple[int, int]]:
-    """(closeness, code) with the closest lowest, and a code of -1 for the question as a whole."""
-    others = [word for word in words if f" {word}" not in each.wording]
-    named = [code for code, label in enumerate(each.labels) if others and all(f" {word}" in label for word in others)]
+def holds_words(known: str, typed: str) -> bool:
+    """Whether a `searchable` text has every typed word, in either spelling."""
+    return all(word in known or respelt(word) in known for word in words_of(typed))
+
+
+def prepare_search(model: Model) -> None:
+    _index_of(model)
+
+
+def _joined(model: Model, text: str, most: int) -> list[Mention]:
+    """In `no fever or cough`, the `no` is for both."""
+    matches, (first, *rest) = find_findings(model, text, most), _CONJUNCTION.split(text)
+    if matches or not rest:
+        return [Mention(text.strip(), matches)]
+    pieces = [first.strip()]
+    for conjunction, piece in zip(rest[::2], rest[1::2], strict=True):
+        denied = conjunction.lower() in ("or", "nor") and _NEGATIONS.intersection(words_of(pieces[-1]))
+        pieces.append(f"no {piece}" if denied else piece.strip())
+    return [Mention(piece, find_findings(model, piece, most)) for piece in pieces if piece]
+
+
+def _with_value(index: "_Index", name: str, value: str) -> Iterator[_Hit]:
+    """`TSH 12.5`, or `45 years`, where the unit alone names the question."""
+    words = index.words(name)
+    if any(word.typed in _NEGATIONS for word in words) or not (words or any(map(str.isalpha, value))):
+        return
+    for each in index.numbers:
+        question = each.question
+        if all(word.starts_a_word_of(each.names) for word in words):
+            with suppress(AnswerError):
+                typed, corrected = check_number(question, value), any(word.corrected for word in words)
+                if words or (question.scale and question.scale.unit and holds_words(fold(value), question.scale.unit)):
+                    sure, meant = not typed.query, typed.meanings[0]
+                    answer, label, doubted = (meant.text, meant.label, "") if sure else (None, f"{value}?", value)
+                    match = Match(question.id, question.wording, answer, label, doubted.strip(), corrected)
+                    yield _rank(_Closeness.VALUE, each, words), match
+
+
+def _by_words(index: "_Index", text: str) -> Iterator[_Hit]:
+    words = index.words(text)
+    telling = [word for word in words if word.typed not in _NEGATIONS and word.typed not in _FILLERS]
+    if not telling:  # it may be the start of a longer word, and is no answer yet
+        telling = words = [_Word("", word.forms) for word in words]
+    candidates = index.questions if telling else []
+    for word in telling:
+        candidates = [each for each in candidates if word.is_in(each.everything)]
+    counted = [word for word in words if word.typed not in _FILLERS]
+    found = [(each, *hit) for each in candidates for hit in _hits(each, counted)]
+    # `yes` or `210` alone does not say what it answers.
+    is_vague = len({each.question.id for each, closeness, _ in found if closeness is _Closeness.ANSWER_ALONE}) > 1
+    is_named = any(not word.typed.isdigit() and len(word.typed.encode()) > 1 for word in telling)
+    corrected, seen = any(word.corrected for word in words), set()
+    for each, closeness, code in found:
+        question = each.question
+        if not is_named or (is_vague and closeness is _Closeness.ANSWER_ALONE and question.no is not None):
+            code = None
+        if (question.id, code) not in seen:
+            seen.add((question.id, code))
+            text, label = (None, "") if code is None else (question.answers[code].code, question.labels[code])
+            yield _rank(closeness, each, words), Match(question.id, question.wording, text, label, "", corrected)
+
+
+def _rank(closeness: _Closeness, each: _Searchable, words: list[_Word]) -> tuple[int, ...]:
+    """Whole words tell `hepatitis a` from `hepatitis b`, and `ear` from `early`."""
+    unfinished = sum(not any(f" {form} " in each.everything for form in word.forms) for word in words)
+    return closeness, unfinished, len(each.question.wording)
+
+
+def _hits(each: _Searchable, words: list[_Word]) -> Iterator[tuple[_Closeness, int | None]]:
+    """With the code of the answer that the words give, or None for the question as a whole."""
+    question = each.question
+    others = [word for word in words if not word.starts_a_word_of(each.names)]
+    unexplained = [word for word in others if word.typed not in _NEGATIONS]
+    named = [
+        code
+        for code, label in enumerate(each.labels)
+        if others and all(word.starts_a_word_of(label) for word in others)
+    ]
     if named:
-        for code in named:
-            yield (1 if len(others) < len(words) else 3), code
-    elif not others:
-        yield 0, -1
+        closeness = _Closeness.NAME_AND_ANSWER if len(others) < len(words) else _Closeness.ANSWER_ALONE
+        yield from ((closeness, code) for code in named)
+    elif unexplained:
+        inside = all(word.is_in(each.names) for word in unexplained)
+        yield _Closeness.INSIDE_A_WORD if inside else _Closeness.ELSEWHERE, None
+    elif not _NEGATIONS.isdisjoint((wording := fold(question.wording)).split()):
+        # In `No appetite` or `Cough (yes/no)`, only the very phrase is sure to mean yes.
+        is_quoted = any(a.typed in _NEGATIONS and f" {a.typed} {b.typed}" in wording for a, b in pairwise(words))
+        yield _Closeness.NAME, question.yes if is_quoted and not others else None
     else:
-        yield (2 if all(word in each.wording for word in others) else 4), -1
+        yield (_Closeness.NAME_AND_ANSWER, question.no) if others else (_Closeness.NAME, question.yes)
 
 
-def _match(question: Question, code: int) -> Match:
-    if code < 0:
-        return Match(question.id, question.wording)
-    return Match(question.id, question.wording, question.answers[code].code, question.answers[code].label)
+class _Index:
+    def __init__(self, model: Model) -> None:
+        plain = lru_cache(maxsize=None)(searchable)  # most questions have the same few labels
+        self.questions = []
+        for question in filter(attrgetter("evidence"), model.questions):
+            names = searchable(" ".join([question.wording, *question.other_words, question.id]))
+            labels = tuple(plain(answer.label) for answer in question.answers)
+            self.questions.append(
+                _Searchable(
+                    question, names, labels, "".join([names, plain(f"{question.help} {test_name(question)}"), *labels])
+                )
+            )
+        self.numbers = [each for each in self.questions if each.question.scale]
+        self._text = "".join(each.everything for each in self.questions)
+
+    def words(self, typed: str) -> list[_Word]:
+        return [self._word(word) for word in words_of(typed)]
+
+    def _word(self, word: str) -> _Word:
+        forms = tuple({word, respelt(word)})
+        if word in _NEGATIONS or word in _FILLERS or any(form in self._text for form in forms):
+            return _Word(word, forms)
+        return _Word(word, tuple({near for form in forms for near in corrections(form, self._vocabulary)}), True)
+
+    @cached_property
+    def _vocabulary(self) -> set[str]:
+        return set(self._text.split())
 
 
-@lru_cache(maxsize=1)
-def _findings_of(model: Model) -> list[_Searchable]:
-    folded = {label: fold(label) for label in {answer.label for q in model.questions for answer in q.answers}}
-    searchables = []
-    for question in model.questions:
-        wording, labels = fold(question.wording), tuple(folded[answer.label] for answer in question.answers)
-        everything = "".join([wording, fold(f"{question.id} {question.help}"), *labels])
-        searchables.append(_Searchable(question, wording, labels, everything))
-    return searchables
+_index_of = lru_cache(maxsize=1)(_Index)
 
 
 @lru_cache(maxsize=1)
 def _diagnoses_of(model: Model) -> dict[str, str]:
-    return {diagnosis.name: fold(f"{diagnosis.name} {diagnosis.code}") for diagnosis in model.diagnoses}
+    return {diagnosis.name: searchable(f"{diagnosis.name} {diagnosis.code}") for diagnosis in model.diagnoses}
