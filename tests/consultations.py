@@ -9,7 +9,7 @@ from core.consultation.case import Case
 from core.facts import Facts
 from core.mixture.evidence import EvidenceWeights
 from core.question import Answer, Question, Scale
-from tests.builders import choice, random_model
+from tests.builders import calibrated, choice, random_model
 
 NO_YES = (Answer("0", "No"), Answer("1", "Yes"))
 QUESTIONS = (
@@ -44,3 +44,26 @@ def busy_case(model=None):
     interview = (model or clinic_model()).interview(answers).answer("cough", "0").putting_off("xray")
     interview = interview.focusing_on("Pneumonia").ranking_per_cost(True)
     return Case(interview.with_prevalence(dict(zip(NAMES, (5, 3, 1, 1), strict=True))), "Jiří 007", "Seen twice.\n好")
+
+
+def planted(questions, names, chances):
+    """Equally common diagnoses. `chances[id]` has, for each diagnosis, the chance of each answer, or of the second."""
+    model = random_model(questions, (1,) * len(names), names=names)
+    theta = [
+        [
+            p
+            for q in questions
+            for chance in [chances[q.id][d]]
+            for p in ((1 - chance, chance) if np.isscalar(chance) else chance)
+        ]
+        for d in range(len(names))
+    ]
+    weights = np.full(len(names), 1 / len(names))
+    return replace(model, mixture=replace(model.mixture, weights=weights, theta=np.array(theta, np.float32)))
+
+
+def signed(count=4, signs=5):
+    """Each diagnosis has signs of its own, which the others all but never show."""
+    questions = [choice(f"s{d}{sign}") for d in range(count) for sign in range(signs)]
+    chances = {q.id: [0.9 if q.id[1] == str(d) else 0.002 for d in range(count)] for q in questions}
+    return calibrated(planted(questions, ("Ebola", "Flu", "Cold", "Mumps")[:count], chances))

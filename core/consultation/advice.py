@@ -1,28 +1,48 @@
 """Whether to stop, in words. It is only ever advice."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from enum import StrEnum, auto
 
-from core.consultation.overview import answer_label, open_dangers
+from core.consultation.overview import answer_label, awaited, figure, open_dangers
 from core.interview.state import Interview
-from core.interview.stopping import Phase, Verdict, threshold_of
-from core.support.phrases import listing, percent, plural, share
+from core.interview.stopping import Phase, threshold_of
+from core.support.phrases import answered, isolated, listing, percent, plural, share
+from core.validation.measures import estimate
 
-__all__ = ["Advice", "Verdict", "advise"]
+STATES = {
+    Phase.NARROWING: "Narrowing down",
+    Phase.CONFIRMING: "Confirming",
+    Phase.CONFIRMED: "Confirmed",
+    Phase.WAITING: "Waiting for a result",
+    Phase.FITS_NOTHING: "Fits nothing known",
+    Phase.UNRELIABLE: "Cannot be confirmed",
+    Phase.EXHAUSTED: "Inconclusive",
+}
+
+
+class Verdict(StrEnum):
+    """The stopping rule's verdicts, as `nextdx next --json` and saved cases write them."""
+
+    GO_ON = auto()
+    HELD_BACK = auto()
+    CONFIDENT = auto()
+    INCONCLUSIVE = auto()
 
 
 @dataclass(frozen=True)
 class Advice:
     verdict: Verdict
+    phase: Phase
     headline: str
     reason: str
     track_record: str = ""
-    """How often such a stop was right in validation."""
-    unresolved: tuple[str, ...] = ()
-    """Can't-miss diagnoses that are not ruled out, the gravest first."""
+    """How often this leader was right in validation."""
     warning: str = ""
     """That the answers fit no known diagnosis well."""
     oddest: str | None = None
     """With a warning: the question whose answer fits least."""
+    urgent: str = ""
+    """That a can't-miss diagnosis leads, and what to do."""
 
     @property
     def stop(self) -> bool:
@@ -30,54 +50,75 @@ class Advice:
 
     @property
     def text(self) -> str:
-        return " ".join(filter(None, [f"{self.headline}.", self.reason, self.track_record, self.warning]))
+        return " ".join(filter(None, [self.urgent, f"{self.headline}.", self.warning, self.reason, self.track_record]))
 
 
 def advise(interview: Interview) -> Advice:
-    verdict, odd = interview.standing.verdict, interview.standing
-    unresolved = tuple(interview.model.diagnosis_names[place] for place in open_dangers(interview))
-    headline, reason = _grounds(interview, verdict, unresolved)
-    advice = Advice(verdict, headline, reason, _record(interview, verdict), unresolved)
-    if odd.oddest is None:
-        return advice
-    wording, answer = interview.model.questionnaire[odd.oddest].wording, answer_label(interview, odd.oddest)
-    warning = (
-        "These answers fit none of the model's diagnoses well, so its probabilities may mislead. "
-        f"The oddest is “{wording} — {answer}”."
-    )
-    return replace(advice, warning=warning, oddest=odd.oddest)
+    standing, leader = interview.standing, interview.model.diagnoses[interview.probabilities.argmax()]
+    verdict, has_evidence = Verdict[standing.verdict.name], bool(len(interview.counted))
+    urgent = urgency(leader.name, leader.note) if leader.cant_miss and has_evidence else ""
+    headline, reason = _grounds(interview, verdict)
+    record = _record(interview) if verdict in (Verdict.CONFIDENT, Verdict.INCONCLUSIVE) else ""
+    if standing.oddest is None:
+        return Advice(verdict, standing.phase, headline, reason, record, urgent=urgent)
+    oddest = answered(interview.model.questionnaire[standing.oddest].wording, answer_label(interview, standing.oddest))
+    warning = f"These answers fit none of the model's diagnoses well. The oddest is “{isolated(oddest)}”."
+    return Advice(verdict, standing.phase, headline, reason, "", warning, standing.oddest, urgent)
 
 
-def _grounds(interview: Interview, verdict: Verdict, unresolved: tuple[str, ...]) -> tuple[str, str]:
-    leader, probability = next(iter(interview.posterior.items()))
-    threshold = threshold_of(interview.model)
-    bar = f"the {threshold * 100:g}% at which this model advises stopping"
-    dangers = listing([f"{name} ({percent(interview.posterior[name])})" for name in unresolved], 3)
-    leads = f"{leader} leads at {percent(probability)}"
-    if verdict is Verdict.CONFIDENT:
-        return f"You could stop: {leader}", f"At {percent(probability)}, it has reached {bar}."
+def urgency(name: str, note: str) -> str:
+    """For a can't-miss diagnosis that leads, with the analyst's note on what to do."""
+    return f"Urgent: {isolated(name)} leads, and must not be missed. {isolated(note.strip())}".strip()
+
+
+def _grounds(interview: Interview, verdict: Verdict) -> tuple[str, str]:
+    """The headline and the reason."""
+    phase, threshold, state = interview.standing.phase, threshold_of(interview.model), STATES[interview.standing.phase]
+    name, probability = next(iter(interview.posterior.items()))
+    leader, chance = isolated(name), percent(probability)
+    leads = f"{leader} leads at {chance}" if figure(probability, confirmed=False) == chance else f"{leader} leads"
+    unresolved = [interview.model.diagnosis_names[place] for place in open_dangers(interview)]
+    dangers = listing([f"{isolated(each)} ({percent(interview.posterior[each])})" for each in unresolved], 3)
+    still_open = f" {dangers} cannot be ruled out." if dangers else ""
+    match phase:
+        case Phase.CONFIRMED:
+            return f"{state}: {leader}", f"You could stop. It stands at {chance}, and the answers are typical of it."
+        case Phase.FITS_NOTHING:
+            return state, f"If that answer is right, the patient may have something that this model lacks.{still_open}"
+        case Phase.WAITING:
+            waiting = listing([isolated(each) for each in awaited(interview, decisive=True)], 2)
+            return state, f"{leads}, but what is awaited could change that: {waiting.rstrip('?')}.{still_open}"
+        case Phase.UNRELIABLE:
+            return (
+                f"{state}: {leader}",
+                f"It leads, but the model has not proved that it can tell this diagnosis.{still_open}",
+            )
+        case Phase.EXHAUSTED:
+            left = "no question left would tell much more" if interview.offered.any() else "no question is left to ask"
+            unchecked = ", but something else cannot be ruled out" * (probability >= threshold and not dangers)
+            return state, f"{leads}{unchecked}, and {left}.{still_open}"
     if verdict is Verdict.HELD_BACK:
         return "Not yet: a can't-miss diagnosis is open", f"{leads}, but {dangers} cannot be ruled out yet."
-    if verdict is Verdict.INCONCLUSIVE:
-        left = "no question left would tell much more" if interview.offered.any() else "no question is left to ask"
-        return "Inconclusive", f"{leads}, and {left}." + (f" {dangers} cannot be ruled out." if dangers else "")
     if not interview.replies:
         return "No answers yet", "These are the probabilities before any question."
-    if probability >= threshold:
-        return "Keep asking", f"{leads}, but there are questions that this model always asks."
-    if interview.standing.phase is Phase.WAITING:
-        return (
-            "Waiting for an answer",
-            f"{leads}. What would tell more has been put off: {listing(interview.standing.awaited, 2)}",
-        )
-    short = "just short" if percent(probability) == percent(threshold) else "short"
-    return "Keep asking", f"{leads}, {short} of {bar}."
+    if phase is Phase.CONFIRMING:
+        if any(each.ask_first and interview.offered[at] for at, each in enumerate(interview.model.questions)):
+            return f"{state} {leader}", "Keep asking. It leads, but there are questions that this model always asks."
+        checked = "the patient has it, and not something that the model does not know"
+        return f"{state} {leader}", f"Keep asking. It leads, and the next questions check that {checked}."
+    return state, f"Keep asking. {leads}, short of the {threshold * 100:g}% that this model asks for."
 
 
-def _record(interview: Interview, verdict: Verdict) -> str:
-    record = interview.standing.record
+def _record(interview: Interview) -> str:
+    record, leader = interview.standing.record, isolated(next(iter(interview.posterior)))
+    if interview.model.validation is None:
+        return "This model has not been validated, so how often that is right is unknown."
+    if record is None:
+        return f"{leader} never led in validation, so how often that is right is unknown."
+    right = estimate(record.right, record.times, record.independence)
+    mix = "" if interview.prevalence is None else " on the training mix"
+    cases = f"{plural(record.times, 'case')} " + ("that ended this way" if record.at_the_stop else "in which it led")
     return (
-        f"In validation it was right in {share(record.right, record.times)} of {plural(record.times, 'case')}."
-        if record
-        else ""
+        f"In validation{mix}, {leader} was right in {share(right.value)} of the {cases} "
+        f"(95% interval {share(right.low)} to {share(right.high)})."
     )

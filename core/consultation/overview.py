@@ -1,5 +1,6 @@
 """Where an interview stands, as the screen and every export show it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,19 +8,34 @@ import numpy as np
 from core.consultation.typed_numbers import describe_number
 from core.facts import title_of
 from core.interview.state import Interview, Status
-from core.interview.stopping import threats
+from core.interview.stopping import Phase, threats
+from core.languages import test_name
 from core.model import Model
-from core.support.phrases import listing, percent, plural
+from core.support.phrases import isolated, listing, percent, plural
+
+MOST_UNCONFIRMED = 0.85
+"""A higher probability reads as near certain, so it is shown only for a leader that is confirmed."""
 
 
 @dataclass(frozen=True)
 class Bar:
     name: str
     probability: float
+    """As it may be shown, so no more than MOST_UNCONFIRMED until the leader is confirmed."""
     before: float | None = None
     cant_miss: bool = False
     others: int = 0
     """How many diagnoses the last bar sums; 0 for a single diagnosis."""
+    unconfirmed: bool = False
+    """Its probability is higher, and is held back."""
+
+    @property
+    def figure(self) -> str:
+        return figure(1, confirmed=False) if self.unconfirmed else percent(self.probability)
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return ("can't miss",) * (self.cant_miss and not self.others) + ("unconfirmed",) * self.unconfirmed
 
 
 @dataclass(frozen=True)
@@ -30,23 +46,39 @@ class AnswerLine:
     status: Status
 
 
+def is_confirmed(interview: Interview) -> bool:
+    return interview.standing.phase is Phase.CONFIRMED
+
+
+def shown(probability: float, confirmed: bool) -> float:
+    return probability if confirmed else min(probability, MOST_UNCONFIRMED)
+
+
+def figure(probability: float, confirmed: bool) -> str:
+    """Every screen and export words a diagnosis's probability by this."""
+    return percent(probability) if confirmed or probability <= MOST_UNCONFIRMED else "leads"
+
+
 def bars(interview: Interview, most: int = 6, before: Interview | None = None) -> tuple[Bar, ...]:
-    """At most `most` bars, which sum to 1. Open can't-miss diagnoses and the one in focus stay in view."""
+    """At most `most` bars, for all the diagnoses. Open can't-miss diagnoses and the one in focus stay in view."""
     model, probabilities = interview.model, interview.probabilities
     order = np.argsort(-probabilities, kind="stable").tolist()
     dangers = open_dangers(interview)
     focus = [] if interview.focus is None else [model.diagnosis_place(interview.focus)]
     wanted = list(dict.fromkeys([*order[:1], *focus, *order[1:2], *dangers, *order[:most]]))
-    shown = set(order if len(order) <= most else wanted[: most - 1])
-    rest = [place for place in order if place not in shown]
+    in_view = set(order if len(order) <= most else wanted[: most - 1])
+    rest = [place for place in order if place not in in_view]
 
     def bar(name: str, places: list[int], cant_miss: bool, others: int = 0) -> Bar:
+        now = float(probabilities[places].sum())
         earlier = float(before.probabilities[places].sum()) if before and before.model is model else None
-        return Bar(name, float(probabilities[places].sum()), earlier, cant_miss, others)
+        is_sure = bool(others) or (now > MOST_UNCONFIRMED and is_confirmed(interview))
+        earlier = earlier and shown(earlier, is_sure)
+        return Bar(name, shown(now, is_sure), earlier, cant_miss, others, shown(now, is_sure) < now)
 
-    result = [bar(model.diagnoses[at].name, [at], model.diagnoses[at].cant_miss) for at in order if at in shown]
+    result = [bar(model.diagnoses[at].name, [at], model.diagnoses[at].cant_miss) for at in order if at in in_view]
     if rest:
-        hidden = len(set(dangers) - shown)
+        hidden = len(set(dangers) - in_view)
         name = plural(len(rest), "other") + (f", {hidden} not ruled out" if hidden else "")
         result.append(bar(name, rest, bool(hidden), len(rest)))
     return tuple(result)
@@ -59,16 +91,29 @@ def open_dangers(interview: Interview) -> list[int]:
     return sorted(places, key=lambda place: -probabilities[place] * diagnoses[place].miss_cost)
 
 
+def awaited(interview: Interview, decisive: bool = False) -> list[str]:
+    """The tests that are ordered and the questions that are put off, or just those that could change the result."""
+    questionnaire = interview.model.questionnaire
+    waiting = interview.standing.awaited if decisive else sorted(interview.put_off, key=questionnaire.place)
+    questions = (questionnaire[each] for each in waiting if interview.status(each) is Status.PUT_OFF)
+    return list(dict.fromkeys(test_name(question) or question.wording for question in questions))
+
+
 def answer_label(interview: Interview, question_id: str) -> str:
     question, reply = interview.model.questionnaire[question_id], interview.replies[question_id]
     return describe_number(question, reply.text) if question.scale and reply.text else question.describe(reply.value)
 
 
 def answer_lines(interview: Interview) -> tuple[AnswerLine, ...]:
-    """The answers in the order given, then the questions put off."""
-    questionnaire, lines = interview.model.questionnaire, []
+    """The answers in the order given, then the questions put off. An ordered test takes one line."""
+    questionnaire, lines, ordered = interview.model.questionnaire, [], set()
     for question_id in [*interview.replies, *sorted(interview.put_off, key=questionnaire.place)]:
         status = interview.status(question_id)
+        if (test := test_name(questionnaire[question_id])) and question_id in interview.put_off:
+            if status is Status.PUT_OFF and test not in ordered:
+                ordered.add(test)
+                lines.append(AnswerLine(question_id, test, "Ordered", status))
+            continue
         answer = answer_label(interview, question_id) if question_id in interview.replies else "Put off until later"
         if status is Status.DOES_NOT_APPLY:
             answer += " (set aside: does not apply)"
@@ -89,9 +134,13 @@ def training_mix(model: Model) -> dict[str, float]:
 
 
 def prevalence_note(interview: Interview) -> str:
+    return prevalence_words(interview.prevalence)
+
+
+def prevalence_words(prevalence: Mapping[str, float] | None) -> str:
     """Empty while the training mix is in use."""
-    if interview.prevalence is None:
+    if prevalence is None:
         return ""
-    shares = sorted(interview.prevalence.items(), key=lambda item: -item[1])
-    commonest = listing([f"{name} {percent(share)}" for name, share in shares], 3)
+    shares = sorted(prevalence.items(), key=lambda item: -item[1])
+    commonest = listing([f"{isolated(name)} {percent(share)}" for name, share in shares], 3)
     return f"Local prevalence replaces the training mix: {commonest}."
