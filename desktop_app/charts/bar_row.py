@@ -18,6 +18,8 @@ class BarRow:
     tag: str = ""
     alarming: bool = False
     detail: str = ""
+    striped: bool = False
+    """Its length is provisional."""
 
     @property
     def in_words(self) -> str:

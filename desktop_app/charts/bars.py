@@ -23,6 +23,7 @@ from desktop_app.widgets.text import tooltip
 
 _INSET = 8
 _LEAST_TICKED = 0.01
+_STRIPE, _STRIPE_STEP = 5, 9
 # A rounded box: the corner that each vertex belongs to, and its offset from there in radii.
 _CORNERS = np.repeat([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)], [3, 3, 3, 3, 1], axis=0)
 _OFFSETS = np.array([[0, 0, 1, -1, 0, 0, 0, 0, -1, 1, 0, 0, 0], [1, 0, 0, 0, 0, 1, -1, 0, 0, 0, 0, -1, 1]]).T
@@ -66,13 +67,18 @@ class BarChart(Chart):
 
     def draw(self) -> None:
         density = self.devicePixelRatioF()
-        self._to_pixels.clear().scale(density, -density).translate(0, int(self.figure.bbox.height))
+        self._to_pixels.clear()
+        if self.isRightToLeft():
+            self._to_pixels.scale(-1, 1).translate(self.width(), 0)
+        self._to_pixels.scale(density, -density).translate(0, int(self.figure.bbox.height))
         shapes = [shape for place in range(len(self.rows)) for shape in self._shapes_of(place)]
         self._shapes.set_paths(
             [_rounded(area.x(), area.y(), area.width(), area.height(), radius) for area, radius, _ in shapes]
         )
         self._shapes.set_facecolor([colour for _, _, colour in shapes])
         self.text.labels = [label for place in range(len(self.rows)) for label in self._labels_of(place)]
+        if self.isRightToLeft():
+            self.text.labels = [each.mirrored(self.width()) for each in self.text.labels]
         self.text.font, self.text.density = self.font().toString(), density
         FigureCanvasQTAgg.draw(self)  # type: ignore[no-untyped-call]
 
@@ -87,10 +93,10 @@ class BarChart(Chart):
             shapes.append((area, 6, palette.accent_soft if row.marked else palette.track))
         colour = palette.accent if row.marked else palette.outline if row.key is None else palette.bar
         bar = QRectF(track.left(), track.top(), max(1.5, row.length * track.width()), track.height())
-        shapes += [
-            (track, 3, palette.card if lit else palette.track),
-            (bar, 3, palette.danger if row.alarming else colour),
-        ]
+        starts = range(0, round(bar.width()) - _STRIPE + 1, _STRIPE_STEP) if row.striped else ()
+        pieces = [QRectF(bar.left() + start, bar.top(), _STRIPE, bar.height()) for start in starts] or [bar]
+        shapes.append((track, 3, palette.card if lit else palette.track))
+        shapes += [(piece, 3, palette.danger if row.alarming else colour) for piece in pieces]
         if row.before is not None and max(row.before, row.length) >= _LEAST_TICKED:
             tick = QRectF(round(track.left() + row.before * track.width()) - 1, track.top() - 3, 2, track.height() + 6)
             shapes.append((tick, 1, palette.text))
@@ -102,9 +108,9 @@ class BarChart(Chart):
         colour = palette.muted if row.key is None else palette.text
         labels = [Label(row.value, self.width() - _INSET, middle, self.width(), colour, row.marked, ends_at_x=True)]
         if row.tag:
-            tag_colour = palette.danger if row.alarming else palette.muted
-            labels.append(Label(row.tag, end, middle, end, tag_colour, ends_at_x=True))
-            end -= self.fontMetrics().horizontalAdvance(row.tag) + _INSET
+            tag_colour, room = palette.danger if row.alarming else palette.muted, end // 2
+            labels.append(Label(row.tag, end, middle, room, tag_colour, ends_at_x=True))
+            end -= min(room, self.fontMetrics().horizontalAdvance(row.tag)) + _INSET
         return [Label(row.label, _INSET, middle, end - _INSET, colour), *labels]
 
     def sizeHint(self) -> QSize:

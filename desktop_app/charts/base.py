@@ -47,7 +47,7 @@ class Chart(FigureCanvasQTAgg):
             super().draw()  # type: ignore[no-untyped-call]
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.FontChange and self.isVisible():
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.LayoutDirectionChange) and self.isVisible():
             self.restyle()
 
     def sizeHint(self) -> QSize:

@@ -6,7 +6,7 @@ gives the window's own font, its fallbacks and right-to-left scripts.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -30,6 +30,9 @@ class Label:
     bold: bool = False
     ends_at_x: bool = False
 
+    def mirrored(self, width: float) -> "Label":
+        return replace(self, x=width - self.x, ends_at_x=not self.ends_at_x)
+
 
 class Labels(Artist):
     def __init__(self) -> None:
@@ -41,7 +44,7 @@ class Labels(Artist):
     def draw(self, renderer: RendererBase) -> None:
         context, height = renderer.new_gc(), renderer.get_canvas_width_height()[1]
         for label in self.labels:
-            pixels = _rendered(label.text, label.room, label.colour, label.bold, self.font, self.density)
+            pixels = rendered(label.text, label.room, label.colour, label.bold, self.font, self.density)
             left = label.x * self.density - (pixels.shape[1] if label.ends_at_x else 0)
             bottom = height - label.middle * self.density - pixels.shape[0] / 2
             renderer.draw_image(context, round(left), round(bottom), pixels)
@@ -49,7 +52,7 @@ class Labels(Artist):
 
 
 @lru_cache(maxsize=256)
-def _rendered(text: str, room: float, colour: str, bold: bool, description: str, density: float) -> NDArray[np.uint8]:
+def rendered(text: str, room: float, colour: str, bold: bool, description: str, density: float) -> NDArray[np.uint8]:
     """(rows, columns, RGBA), bottom row first."""
     font = QFont()
     font.fromString(description)

@@ -1,14 +1,18 @@
 """`nextdx next`: one step of an interview."""
 
 from argparse import ArgumentParser
+from itertools import islice
 from pathlib import Path
 
 from core.consultation.advice import advise
 from core.consultation.overview import answer_label, bars
+from core.consultation.prompt_words import words_for
+from core.consultation.prompts import Kind, ranked, recommended, unit_of
 from core.consultation.typed_numbers import check_number
 from core.files.model_file import load
 from core.interview.state import Interview, Status
-from core.support.phrases import bits, percent, shorten
+from core.question import Question
+from core.support.phrases import bits, shorten
 from desktop_app.support.console import check_output, columns, prepare_for_pdf, show, show_json, tell
 
 _SHOWN_QUESTIONS = 5
@@ -19,12 +23,18 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add("model", type=Path, metavar="MODEL")
     add("--answer", nargs=2, action="append", default=[], metavar=("ID", "TEXT"), help="an answer, as in a cell")
     add("--dont-know", nargs=1, action="append", dest="answer", metavar="ID", help="a question not to ask again")
+    add("--later", action="append", default=[], metavar="ID", help="a question put off, or a test that is ordered")
+    add("--language", metavar="CODE", help="the language of the model's wording, such as fr")
     add("--json", action="store_true", help="print every probability and the whole ranking as JSON")
     add("--export", type=Path, metavar="FILE", help="also write a one-page .pdf, or a FHIR bundle as .json")
     options = parser.parse_args(_shielded(arguments))
     if options.export:
         check_output(options.export, (".pdf", ".json"), [options.model])
-    interview: Interview = load(options.model).interview()
+    model = load(options.model)
+    interview: Interview = (model.in_language(options.language) if options.language else model).interview()
+    for name in options.later:
+        for question_id in [question.id for question in model.questions if question.test == name] or [name]:
+            interview = interview.putting_off(question_id)
     for question_id, *text in options.answer:
         interview = _answer(interview, question_id, text[0].strip() if text else None)
     for question_id in interview.replies:
@@ -48,7 +58,9 @@ def _shielded(arguments: list[str]) -> list[str]:
 
 def _answer(interview: Interview, question_id: str, text: str | None) -> Interview:
     answered, question = interview.answer(question_id, text), interview.model.questionnaire[question_id]
-    if text and question.scale and answered.status(question_id) is Status.ANSWERED:
+    if text and not question.understands(text):
+        tell(f'{question_id}: "{text}" is not an answer that the model knows, so it was taken as unknown.')
+    elif text and question.scale and answered.status(question_id) is Status.ANSWERED:
         query = check_number(question, text).query
         if query:
             tell(f"{question_id}: {query} It was read as {answer_label(answered, question_id)}.")
@@ -76,29 +88,45 @@ def _as_json(interview: Interview) -> dict[str, object]:
         "posterior": interview.posterior,
         "ranking": interview.ranking,
         "next_question": interview.next_question,
-        "advice": {"verdict": advice.verdict.name.lower(), "text": advice.text, "oddest": advice.oddest},
+        "next_questions": interview.next_questions,
+        "something_else": interview.something_else,
+        "advice": {
+            "verdict": advice.verdict,
+            "state": advice.phase.name.lower(),
+            "text": advice.text,
+            "oddest": advice.oddest,
+            "urgent": bool(advice.urgent),
+        },
     }
 
 
 def _as_text(interview: Interview) -> list[str]:
-    questionnaire = interview.model.questionnaire
-    likely = [(f"{percent(bar.probability):>4}", bar.name + " (can't miss)" * bar.cant_miss) for bar in bars(interview)]
+    likely = [(f"{bar.figure:>5}", bar.name + "".join(f" ({tag})" for tag in bar.tags)) for bar in bars(interview)]
     lines = ["Likely diagnoses", *columns(likely), "", advise(interview).text]
     if interview.next_question is None:
         return lines
-    question = questionnaire[interview.next_question]
-    choices = [a.code if a.label == a.code else f"{a.code} ({a.label})" for a in question.answers]
-    expected = f"a number{f' in {question.scale.unit}' * bool(question.scale.unit)}" if question.scale else ""
-    ranked = [
-        (bits(gain), name, "" if questionnaire[name].wording == name else shorten(questionnaire[name].wording, 80))
-        for name, gain in interview.ranking[:_SHOWN_QUESTIONS]
+    best = [
+        (bits(line.merit), line.question.test or line.question.id, shorten(line.label, 80))
+        for line in islice(ranked(interview), _SHOWN_QUESTIONS)
     ]
-    return [
-        *lines,
-        "",
-        f"Next question: {question.wording}",
-        f"  Answer {question.id} with {expected or 'one of ' + ', '.join(choices)}",
-        "",
-        "Most informative next, in bits",
-        *columns(ranked),
-    ]
+    best = [(merit, name, "" if label == name else label) for merit, name, label in best]
+    return [*lines, "", *_to_ask(interview), "", f"Most informative next, in {unit_of(interview)}", *columns(best)]
+
+
+def _to_ask(interview: Interview) -> list[str]:
+    prompt = recommended(interview)
+    questions, words = [interview.model.questionnaire[each] for each in prompt.questions], words_for(interview, prompt)
+    if prompt.kind in (Kind.QUESTION, Kind.TICK_LIST):
+        first, *others = questions
+        lines = [f"Next question: {first.wording}", f"  Answer {first.id} with {_expected(first)}"]
+        lines += ["Ask these with it"] * bool(others)
+    else:
+        others = questions
+        lines = [f"{words.place}: {words.title}", *[f"  {words.help}"] * (prompt.kind is Kind.PROPOSAL)]
+    return [*lines, *columns([(each.id, shorten(each.wording, 60), _expected(each)) for each in others])]
+
+
+def _expected(question: Question) -> str:
+    if question.scale:
+        return f"a number in {question.scale.unit}" if question.scale.unit else "a number"
+    return "one of " + ", ".join(a.code if a.label == a.code else f"{a.code} ({a.label})" for a in question.answers)

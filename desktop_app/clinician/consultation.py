@@ -1,35 +1,43 @@
 """The open case, and all that the clinician can do to it. The cards only show this, and call it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from core.consultation import prompts
 from core.consultation.advice import Advice, advise
 from core.consultation.case import Case
 from core.consultation.explanation import Balance, History, for_and_against, history
 from core.consultation.overview import AnswerLine, Bar, answer_lines, bars
+from core.consultation.prompts import Kind, Prompt
 from core.errors import InputError
 from core.interview.state import Interview, Reply
 from core.model import Model
 from core.progress import Progress
 from core.workstation.case_store import CaseStore
 from desktop_app.support.jobs import Jobs
+from desktop_app.support.preferences import preferences
+
+Answers = Mapping[str, str | None]
+Draft = dict[str, str | None]
+"""Ticks and entries by question, which do not count until they are confirmed. None is "don't know"."""
 
 _MOST_PREPARED = 10
 
 
 @dataclass(frozen=True)
 class _Outlook:
-    """Where one answer to the question in front would lead."""
+    """Where one way of answering what is in front would lead."""
 
     interview: Interview
     most_bars: int
     bars: tuple[Bar, ...]
 
 
-_Prepared = dict[tuple[str, str | None], _Outlook]
+_Prepared = dict[frozenset[tuple[str, str | None]], _Outlook]
 
 
 @dataclass(frozen=True)
@@ -47,7 +55,9 @@ class Judgement:
 class _Step:
     """The answers on the other side of one change."""
 
-    question_id: str
+    prompt: Prompt
+    """Where it was made."""
+    questions: tuple[str, ...]
     replies: Mapping[str, Reply]
     put_off: frozenset[str]
 
@@ -57,7 +67,7 @@ class Consultation(QObject):
 
     changed = Signal()
     asking = Signal()
-    """The question in front is to be answered afresh. It follows `changed`."""
+    """What is in front is to be answered afresh. It follows `changed`."""
     shown = Signal()
     """The moment to paint."""
     saved = Signal()
@@ -73,7 +83,11 @@ class Consultation(QObject):
         """The interview before the last answer."""
         self.judgement: Judgement | None = None
         self.save_problem = ""
-        self._picked: str | None = None
+        self.draft: Draft = {}
+        self.prompt = Prompt(Kind.NOTHING)
+        """What is in front: the first of the clinician's picks, or else what is recommended."""
+        self._picks: list[Prompt] = []
+        self._may_wait = True
         self._selected: str | None = None
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
@@ -92,8 +106,14 @@ class Consultation(QObject):
 
     @property
     def question_id(self) -> str | None:
-        """The question in front: the clinician's pick, or else the recommended one."""
-        return self.interview.next_question if self._picked is None else self._picked
+        """The first of the questions in front."""
+        return next(iter(self.prompt.questions), None)
+
+    @property
+    def is_picked(self) -> bool:
+        """What is in front is not what is recommended."""
+        picked = bool(self._picks) and self.prompt.kind is not Kind.OPENING
+        return picked and self.prompt != prompts.recommended(self.interview, self._may_wait)
 
     @property
     def diagnosis(self) -> str:
@@ -102,9 +122,17 @@ class Consultation(QObject):
         return self.model.diagnosis_names[self.interview.probabilities.argmax()] if chosen is None else chosen
 
     @property
-    def last_question(self) -> str | None:
+    def last_questions(self) -> tuple[str, ...]:
         """What undo would take back. A resumed case has no steps, and gives up its answers from the last."""
-        return self._done[-1].question_id if self._done else next(reversed(list(self.interview.replies)), None)
+        return self._done[-1].questions if self._done else tuple(self.interview.replies)[-1:]
+
+    @property
+    def last_question(self) -> str | None:
+        return next(iter(self.last_questions), None)
+
+    @property
+    def steps(self) -> int:
+        return len(self._done)
 
     @property
     def can_redo(self) -> bool:
@@ -112,8 +140,12 @@ class Consultation(QObject):
 
     def begin(self, case: Case) -> None:
         self.is_open = True
-        self._picked = self._selected = None
-        self._done, self._undone = [], []
+        is_new = not (case.interview.replies or case.interview.put_off)
+        self._picks, self._selected = [prompts.opening(case.interview)] * is_new, None
+        self._done, self._undone, self._may_wait = [], [], True
+        self.draft.clear()
+        if (language := preferences().value("language")) in case.interview.model.languages:
+            case = replace(case, interview=case.interview.in_language(str(language)))
         self.case, self.save_problem = case, ""
         self.before = self._before_last_answer(case.interview)
         self._commit(case.interview)
@@ -126,49 +158,99 @@ class Consultation(QObject):
         return bars(self.interview, most, self.before)
 
     def answer(self, question_id: str, text: str | None) -> None:
+        self.answer_all({question_id: text})
+
+    def answer_all(self, answers: Answers, then: Sequence[str] = ()) -> None:
+        """All that is in front, as one step for undo. The questions `then` come next."""
         outdated = self._prepared, self.before  # freeing a large model's rankings can wait until after the paint
-        self._outlook = self._prepared.get((question_id, text))
-        self._take_step(
-            question_id, self._outlook.interview if self._outlook else self.interview.answer(question_id, text)
-        )
+        self._outlook = self._prepared.get(frozenset(answers.items()))
+        after = self._outlook.interview if self._outlook else self.interview.answer_all(answers)
+        self._take_step(tuple(answers), after, [*_asking(then), *self._picks[1:]])
         del outdated
 
-    def put_off(self, question_id: str) -> None:
-        self._take_step(question_id, self.interview.putting_off(question_id))
+    def volunteer(self, answers: Answers, then: Sequence[str] = ()) -> None:
+        """Findings from outside what is in front. An opening form stays until its own questions are answered."""
+        after = self.interview.answer_all(answers)
+        still_opening = prompts.opening(after)
+        stays = self.prompt.kind is Kind.OPENING and bool(still_opening.questions)
+        then = [each for each in then if not (stays and each in still_opening.questions)]
+        later = self._picks[1:] if self.prompt.kind is Kind.OPENING else []
+        self._take_step(tuple(answers), after, [*[still_opening] * stays, *later, *_asking(then)])
+
+    def put_off(self, *question_ids: str) -> None:
+        """Which is also how a test is ordered."""
+        interview, self._may_wait = self.interview, True
+        for question_id in question_ids:
+            interview = interview.putting_off(question_id)
+        self._take_step(question_ids, interview, self._picks[1:])
 
     def remove(self, question_id: str) -> None:
-        self._take_step(question_id, self.interview.without(question_id))
+        self._take_step((question_id,), self.interview.without(question_id), [])
 
     def undo(self) -> None:
-        if (last := self.last_question) is not None:
-            step = self._done.pop() if self._done else _step(last, self.interview.without(last))
-            self._undone.append(_step(last, self.interview))
-            self._picked = last
+        if last := self.last_questions:
+            step = (
+                self._done.pop()
+                if self._done
+                else _step(Prompt(Kind.QUESTION, last), last, self.interview.without(*last))
+            )
+            self._undone.append(_step(step.prompt, last, self.interview))
+            if step.prompt.is_form:  # so that one wrong result does not cost all the others
+                given = self.interview.answers
+                self.draft.update(
+                    {each: given[each] for each in step.prompt.questions if each in given and each in last}
+                )
+            self._picks = [step.prompt]
             self._return_to(step)
+
+    def take_back(self, steps: int) -> None:
+        """Answers that nobody meant, which redo must not bring back."""
+        for _ in range(min(steps, len(self._done))):
+            self.undo()
+        self._undone.clear()
+        self._commit(self.interview)
 
     def redo(self) -> None:
         if self._undone:
             step = self._undone.pop()
-            self._done.append(_step(step.question_id, self.interview))
-            self._picked = None
+            self._done.append(_step(step.prompt, step.questions, self.interview))
+            self._picks = []
+            self._forget_draft(step.questions)
             self._return_to(step)
 
     def pick(self, question_id: str | None) -> None:
-        """Put this question in front. None goes back to the recommended one."""
+        """Put this question in front. None goes back to what is recommended."""
         # For a moment after another model opens, the lists still hold the last one's questions.
-        self._picked = question_id if question_id is not None and question_id in self.model.questionnaire else None
+        is_known = question_id is not None and question_id in self.model.questionnaire
+        self.bring(prompts.about(self.interview, question_id) if question_id is not None and is_known else None)
+
+    def bring(self, prompt: Prompt | None) -> None:
+        self._picks = [prompt] if prompt else []
         self._commit(self.interview)
+
+    def ask_meanwhile(self) -> None:
+        """Go on to lesser questions while a result is awaited."""
+        self._may_wait = False
+        self.bring(None)
+
+    def use_language(self, code: str) -> None:
+        """Everything stays: the answers, undo, and what has been entered and not yet confirmed."""
+        preferences().setValue("language", code)
+        selected = None if self._selected is None else self.model.diagnosis_place(self._selected)
+        interview, self.before = self.interview.in_language(code), self.before and self.before.in_language(code)
+        self._selected = None if selected is None else interview.model.diagnosis_names[selected]
+        self._commit(interview)
 
     def select(self, diagnosis: str | None) -> None:
         self._selected = diagnosis
         self._commit(self.interview, ask=False)
 
     def focus_on(self, diagnosis: str | None) -> None:
-        self._picked = self._selected = None
+        self._picks, self._selected = [], None
         self._commit(self.interview.focusing_on(diagnosis))
 
     def rank_per_cost(self, per_cost: bool) -> None:
-        self._picked = None
+        self._picks = [each for each in self._picks if each.kind is Kind.OPENING]
         self._commit(self.interview.ranking_per_cost(per_cost))
 
     def use_prevalence(self, shares: Mapping[str, float] | None) -> None:
@@ -180,6 +262,11 @@ class Consultation(QObject):
         self.case = replace(self.case, reference=reference, note=note)
         self.save()
 
+    def amend(self, **fields: Any) -> None:
+        """Change what the case keeps beside its interview."""
+        self.case = replace(self.case, **fields)
+        self.save()
+
     def save(self) -> bool:
         try:
             self.store.save(self.case)
@@ -189,11 +276,20 @@ class Consultation(QObject):
         self.saved.emit()
         return not self.save_problem
 
-    def _take_step(self, question_id: str, interview: Interview) -> None:
-        self._done.append(_step(question_id, self.interview))
-        self._undone.clear()
-        self._picked, self.before = None, self.interview
+    def _take_step(self, questions: tuple[str, ...], interview: Interview, picks: list[Prompt]) -> None:
+        if questions:
+            is_in_front = self.prompt.kind is Kind.OPENING or set(questions) <= set(self.prompt.questions)
+            made_at = self.prompt if is_in_front else Prompt(Kind.QUESTION, questions[:1])
+            self._done.append(_step(made_at, questions, self.interview))
+            self._undone.clear()
+            self._forget_draft(questions)
+            self.before = self.interview
+        self._picks = picks
         self._commit(interview)
+
+    def _forget_draft(self, questions: Sequence[str]) -> None:
+        for question_id in questions:
+            self.draft.pop(question_id, None)
 
     def _return_to(self, step: _Step) -> None:
         interview = _at(step, self.interview)
@@ -209,6 +305,7 @@ class Consultation(QObject):
         self.jobs.cancel()
         is_new = interview is not self.interview
         self.case, self._prepared = replace(self.case, interview=interview), {}
+        self.prompt = self._picks[0] if self._picks else prompts.recommended(interview, self._may_wait)
         self.changed.emit()
         if ask:
             self.asking.emit()
@@ -224,12 +321,24 @@ class Consultation(QObject):
     def _show_judgement(self, judgement: Judgement | None) -> None:
         self.judgement = judgement
         self.judged.emit()
-        if self.question_id is not None:
-            self.jobs.start(partial(_prepare, self.interview, self.question_id, self._most_bars), self._prepared.update)
+        if self.prompt.kind in (Kind.QUESTION, Kind.TICK_LIST):
+            self.jobs.start(
+                partial(_prepare, self.interview, self._likely_answers(), self._most_bars), self._prepared.update
+            )
+
+    def _likely_answers(self) -> list[Answers]:
+        questions = [self.model.questionnaire[question_id] for question_id in self.prompt.questions]
+        if self.prompt.kind is Kind.TICK_LIST:
+            return [{question.id: prompts.text_of(question, question.no) for question in questions}]
+        return [{questions[0].id: text} for text in (None, *(answer.code for answer in questions[0].answers))]
 
 
-def _step(question_id: str, interview: Interview) -> _Step:
-    return _Step(question_id, interview.replies, interview.put_off)
+def _asking(question_ids: Sequence[str]) -> list[Prompt]:
+    return [Prompt(Kind.QUESTION, (question_id,)) for question_id in question_ids]
+
+
+def _step(prompt: Prompt, questions: tuple[str, ...], interview: Interview) -> _Step:
+    return _Step(prompt, questions, interview.replies, interview.put_off)
 
 
 def _at(step: _Step, interview: Interview) -> Interview:
@@ -245,13 +354,12 @@ def _judge(interview: Interview, diagnosis: str, progress: Progress) -> Judgemen
     return Judgement(advice, diagnosis, balance, history(interview), answer_lines(interview))
 
 
-def _prepare(interview: Interview, question_id: str, most_bars: int, progress: Progress) -> _Prepared:
+def _prepare(interview: Interview, likely: list[Answers], most_bars: int, progress: Progress) -> _Prepared:
     """Work out each answer while the clinician reads the question, so that the model's size does not slow the key."""
-    texts = [None, *(answer.code for answer in interview.model.questionnaire[question_id].answers)]
     prepared: _Prepared = {}
-    for text in texts[:_MOST_PREPARED]:
-        progress.report(len(prepared) / len(texts))
-        after = interview.answer(question_id, text)
-        _ = after.ranking
-        prepared[question_id, text] = _Outlook(after, most_bars, bars(after, most_bars, interview))
+    for answers in likely[:_MOST_PREPARED]:
+        progress.report(len(prepared) / len(likely))
+        after = interview.answer_all(answers)
+        _ = after.ranking, after.next_questions
+        prepared[frozenset(answers.items())] = _Outlook(after, most_bars, bars(after, most_bars, interview))
     return prepared

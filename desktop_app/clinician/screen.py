@@ -4,18 +4,28 @@ from importlib import import_module
 from itertools import pairwise
 
 from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QPaintEvent
-from PySide6.QtWidgets import QApplication, QGridLayout, QSizePolicy, QWidget
+from PySide6.QtGui import QKeyEvent, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
+from core.consultation.prompts import Kind
+from core.model import Model
+from core.support.phrases import is_right_to_left
 from desktop_app.clinician.cards.chart_cards import DiagnosesCard, RankingCard
 from desktop_app.clinician.cards.details_card import REASONS, DetailsCard
+from desktop_app.clinician.cards.keys import SEARCH_KEY
 from desktop_app.clinician.cards.question_card import QuestionCard
-from desktop_app.clinician.cards.typed_answers import SEARCH_KEY
 from desktop_app.clinician.consultation import Consultation
 from desktop_app.clinician.opening import remember_choices
 from desktop_app.clinician.sheets.lists import AllDiagnoses, AllQuestions, WhySheet
 from desktop_app.clinician.sheets.model_sheets import PrevalenceSheet
 from desktop_app.support.jobs import Jobs
+from desktop_app.widgets.controls import scrolling
+
+_GAP = 12
+_LEAST_ABOVE, _LEAST_BELOW = 19, 11
+"""In heights of a line of text. On a small screen the upper cards fill it, and the others are a scroll away."""
+_SHARES_ABOVE = 0.68, 0.6
+_SAMPLED_WORDINGS = 20
 
 
 def load_matplotlib() -> None:
@@ -23,7 +33,7 @@ def load_matplotlib() -> None:
     import_module("matplotlib.figure")
 
 
-class InterviewScreen(QWidget):
+class InterviewScreen(QScrollArea):
     def __init__(self, consultation: Consultation) -> None:
         super().__init__()
         self._consultation = consultation
@@ -33,15 +43,20 @@ class InterviewScreen(QWidget):
         self.details = DetailsCard(consultation)
         self.jobs = Jobs(self)
         self._painted = False
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(12)
-        for place, card in enumerate((self.question, self.diagnoses, self.ranking, self.details)):
-            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # wording never moves a card
-            grid.addWidget(card, *divmod(place, 2))
-        for place, (width, height) in enumerate(((53, 58), (47, 42))):
-            grid.setColumnStretch(place, width)
-            grid.setRowStretch(place, height)
+        self._laid_out_for: Model | None = None
+        self._cards = QWidget()
+        across = QHBoxLayout(self._cards)
+        across.setContentsMargins(0, 0, 0, 0)
+        across.setSpacing(_GAP)
+        self._columns = (self.question, self.ranking), (self.diagnoses, self.details)
+        for cards, width in zip(self._columns, (53, 47), strict=True):
+            down = QVBoxLayout()
+            across.addLayout(down, width)
+            for card in cards:
+                card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # wording never moves a card
+                down.addWidget(card)
+        scrolling(self._cards, self)
+        self.setAccessibleName("The interview")
         ranking, diagnoses, details = self.ranking, self.diagnoses, self.details
         for first, second in pairwise(
             [
@@ -57,6 +72,9 @@ class InterviewScreen(QWidget):
         diagnoses.all_wanted.connect(self.show_diagnoses)
         diagnoses.prevalence_wanted.connect(self.show_prevalence)
         diagnoses.reasons_wanted.connect(lambda: details.tabs.setCurrentIndex(REASONS))
+        details.tabs.currentChanged.connect(lambda: self.ensureWidgetVisible(details, 0, 0))
+        consultation.changed.connect(self._follow_model)
+        consultation.asking.connect(self._follow_prompt)
         consultation.shown.connect(self._paint_now)
 
     @property
@@ -68,8 +86,8 @@ class InterviewScreen(QWidget):
         remember_choices(self._consultation.interview)
 
     def show_why(self) -> None:
-        if self.question.question:
-            WhySheet(self, self._consultation.interview, self.question.question).open()
+        if self._consultation.prompt.kind in (Kind.QUESTION, Kind.TICK_LIST):
+            WhySheet(self, self._consultation.interview, self.question.questions).open()
 
     def show_questions(self) -> None:
         AllQuestions(self, self._consultation).open()
@@ -83,20 +101,48 @@ class InterviewScreen(QWidget):
         PrevalenceSheet(self, self._consultation).open()
 
     def take_key(self, event: QKeyEvent) -> None:
-        commanding = (
-            Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
-        )
         if event.key() == Qt.Key.Key_Escape:
             self._consultation.pick(None)
         elif event.text() == SEARCH_KEY:
             self.question.search.setFocus()
-        elif event.text().strip() and event.text().isprintable() and not event.modifiers() & commanding:
+        else:
             self.question.take_key(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_height()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._painted:
             self._painted = True
             QTimer.singleShot(0, self, self._load_charts)
+
+    def _share_height(self) -> None:
+        """A test's form takes its whole column."""
+        line, room = self.fontMetrics().height(), self.viewport().height()
+        is_cramped = room < (_LEAST_ABOVE + 8) * line
+        self._cards.setFixedHeight(room + _GAP + _LEAST_BELOW * line if is_cramped else room)
+        for (upper, lower), share in zip(self._columns, _SHARES_ABOVE, strict=True):
+            upper.setFixedHeight(room if is_cramped or lower.isHidden() else round(share * (room - _GAP)))
+
+    def _follow_prompt(self) -> None:
+        is_form = self._consultation.prompt.kind is Kind.RESULTS and self._cards.height() <= self.viewport().height()
+        if is_form != self.ranking.isHidden():
+            self.ranking.setVisible(not is_form)
+            self._share_height()
+        self.verticalScrollBar().setValue(0)
+
+    def _follow_model(self) -> None:
+        """The cards keep their places, and what is in them runs the way of the model's wording."""
+        model = self._consultation.model
+        if model is not self._laid_out_for:
+            self._laid_out_for = model
+            turns = [is_right_to_left(question.wording) for question in model.questions[:_SAMPLED_WORDINGS]]
+            direction = (
+                Qt.LayoutDirection.RightToLeft if 2 * sum(turns) > len(turns) else Qt.LayoutDirection.LeftToRight
+            )
+            for card in (self.question, self.ranking, self.diagnoses, self.details):
+                card.setLayoutDirection(direction)
 
     def _load_charts(self) -> None:
         """The question is on the screen, and can be answered, before matplotlib loads."""

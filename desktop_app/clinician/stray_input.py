@@ -10,8 +10,8 @@ _FASTER_THAN_A_FINGER = 3
 """Milliseconds."""
 
 
-class SlipGuard(QObject):
-    """An event filter for the native window, which catches the two slips that a widget cannot tell by itself."""
+class StrayInputGuard(QObject):
+    """An event filter for the native window, which catches two kinds that a widget cannot tell by itself."""
 
     def __init__(self, guarded: QWidget) -> None:
         super().__init__(guarded)
@@ -40,3 +40,6 @@ class SlipGuard(QObject):
         key, released = self._released
         at_once = event.key() == key and released > 0 and 0 <= event.timestamp() - released < _FASTER_THAN_A_FINGER
         return at_once and event.type() == QEvent.Type.KeyPress and not event.isAutoRepeat()
+
+
+SlipGuard = StrayInputGuard

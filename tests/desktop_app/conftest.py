@@ -30,16 +30,20 @@ def no_thread_left():
 
 @pytest.fixture
 def launch(qtbot, tmp_path):
-    """Opens the clinician's window on a model, a file, or nothing in particular."""
+    """Opens the clinician's window on a model, a file, or nothing in particular.
+
+    It goes past the opening form, answering nothing, unless that is wanted.
+    """
     from PySide6.QtCore import QEvent
     from PySide6.QtWidgets import QApplication
 
     import core
+    from core.consultation.prompts import Kind
     from core.model import Model
     from desktop_app.clinician.window import MainWindow
     from tests.desktop_app.clinic import Clinic
 
-    def launch(subject=None):
+    def launch(subject=None, opening=False):
         if isinstance(subject, Model):
             core.save(subject, tmp_path / "model.nextdx")
             subject = tmp_path / "model.nextdx"
@@ -48,7 +52,11 @@ def launch(qtbot, tmp_path):
         window.resize(1280, 690)
         window.launch(subject)
         window.show()
-        return Clinic(window)
+        clinic = Clinic(window)
+        if not opening and window.consultation.is_open and clinic.kind is Kind.OPENING:
+            window.consultation.pick(None)
+            clinic.settle()
+        return clinic
 
     yield launch
     # Closed windows would otherwise pile up, and each later change of theme would restyle them all.

@@ -1,106 +1,17 @@
 """Large buttons, each answering to one key."""
 
 import math
-import string
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
-from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QRect, QSize, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QStyle, QWidget
 
-from desktop_app.support.theme import theme
-from desktop_app.widgets.controls import Button, scrolling
-from desktop_app.widgets.text import caption, tooltip
+from desktop_app.clinician.cards.key_button import KeyButton
+from desktop_app.widgets.controls import scrolling
 
 MOST_BUTTONS = 9
 _GAP = 8
-_PADDING = 9
-_NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-_DIGITS = {"none": "0", **dict(zip(_NUMBER_WORDS, string.digits, strict=True))}
-
-
-def keys_for(labels: Sequence[str]) -> list[str]:
-    """1, 2, 3…, unless the answers are numbers themselves: the key 2 must never give the answer "1" or "One"."""
-    digits = [_DIGITS.get(label.casefold()) for label in labels]
-    if all(digits) and len(labels) > 1:
-        labels = list(filter(None, digits))
-    if all(len(label) == 1 and label in string.digits for label in labels) and len(set(labels)) == len(labels):
-        return list(labels)
-    numbered = any(label[:1].isdigit() and label[0] != str(place) for place, label in enumerate(labels, 1))
-    return list((string.ascii_uppercase if numbered else string.digits[1:])[: len(labels)])
-
-
-class KeyButton(Button):
-    """Shows its key. The second click of a double click does nothing, as it would fall on the next question."""
-
-    def __init__(self, quiet: bool = False) -> None:
-        super().__init__()
-        self.key, self.label, self.given = "", "", False
-        self._quiet = quiet
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-
-    def offer(self, key: str, label: str, given: bool = False) -> None:
-        self.key, self.label, self.given = key, " ".join(label.split()), given
-        self.setText(caption(self.label))
-        self.setAccessibleDescription(("The answer given. " if given else "") + (key and f"Key {key}"))
-        if not self._quiet:
-            self.setToolTip(tooltip(label) if len(label) > 20 else "")
-        self.updateGeometry()
-        self.update()
-
-    def sizeHint(self) -> QSize:
-        metrics = QFontMetrics(self._font())
-        width = metrics.horizontalAdvance(self._words()) + self._indent() + _PADDING + 6
-        return QSize(width, round(2.2 * self.fontMetrics().height()))
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        event.accept()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        palette, size = theme().palette, self._key_size()
-        # The pointer stays where the last answer was, and must not make the next one look chosen.
-        lit, pointed = self.given or self.isDown(), self.underMouse() or self.hasFocus()
-        edge = 2 if self.hasFocus() else 1
-        key = QRect(_PADDING, (self.height() - size) // 2, size, size)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            resting = palette.border if self._quiet else palette.outline
-            painter.setPen(QPen(QColor(palette.accent if lit or pointed else resting), edge))
-            painter.setBrush(QColor(palette.accent_soft if lit else palette.card))
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(edge / 2, edge / 2, -edge / 2, -edge / 2), 8, 8)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(palette.accent if lit else palette.track if self._quiet else palette.accent_soft))
-            if self.key:
-                painter.drawRoundedRect(key, 5, 5)
-            painter.setPen(QColor(palette.on_accent if lit else palette.muted if self._quiet else palette.accent))
-            painter.drawText(key, Qt.AlignmentFlag.AlignCenter, self.key)
-            painter.setPen(QColor(palette.text))
-            self._paint_words(painter, self.rect().adjusted(self._indent(), 2, -_PADDING, -2))
-
-    def _paint_words(self, painter: QPainter, area: QRect) -> None:
-        """Large if that fits, else smaller and wrapped, else shortened."""
-        words, flags = self._words(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
-        if QFontMetrics(self._font()).horizontalAdvance(words) <= area.width():
-            painter.setFont(self._font())
-        else:
-            needed = self.fontMetrics().boundingRect(area, flags, words)
-            if needed.height() > area.height() or needed.width() > area.width():
-                words = self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideMiddle, area.width())
-        painter.drawText(area, flags, words)
-
-    def _words(self) -> str:
-        return f"{self.label}  ✓" if self.given else self.label
-
-    def _font(self) -> QFont:
-        font = self.font()
-        font.setPointSizeF(font.pointSizeF() * (1 if self._quiet else 1.15))
-        return font
-
-    def _indent(self) -> int:
-        return self._key_size() + 2 * _PADDING if self.key else _PADDING + 6
-
-    def _key_size(self) -> int:
-        return self.fontMetrics().height() + 5
 
 
 class AnswerButtons(QScrollArea):
@@ -120,10 +31,11 @@ class AnswerButtons(QScrollArea):
         self.setAccessibleName("Answers")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
 
-    def offer(self, labels: Sequence[str], given: int | None) -> None:
+    def offer(self, keys: Sequence[str], labels: Sequence[str], given: int | None = None) -> None:
         self.buttons = self._pool[: len(labels)]
-        for place, (button, key, label) in enumerate(zip(self.buttons, keys_for(labels), labels, strict=True)):
+        for place, (button, key, label) in enumerate(zip(self.buttons, keys, labels, strict=True)):
             button.offer(key, label, place == given)
+            button.explain()
         for place, button in enumerate(self._pool):
             button.setVisible(place < len(labels))
         self.verticalScrollBar().setValue(0)
@@ -157,6 +69,7 @@ class AnswerButtons(QScrollArea):
         for place, button in enumerate(self.buttons):
             row, column = divmod(place, columns)
             left = round(column * step)
-            button.setGeometry(left, row * (height + _GAP), round((column + 1) * step) - _GAP - left, height)
+            area = QRect(left, row * (height + _GAP), round((column + 1) * step) - _GAP - left, height)
+            button.setGeometry(QStyle.visualRect(self.layoutDirection(), self.viewport().rect(), area))
         self._sheet.setFixedHeight(rows * (height + _GAP) - _GAP)
         self.updateGeometry()

@@ -1,13 +1,16 @@
 """The two live charts: the likely diagnoses, and the questions that would tell most."""
 
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from core.consultation.overview import Bar, prevalence_note
+from core.consultation.overview import MOST_UNCONFIRMED, Bar, prevalence_note
+from core.consultation.prompts import Kind, Ranked, costs_count, ranked, unit_of
 from core.interview.state import Interview
+from core.question import Question
 from core.support.cell_text import format_number
 from core.support.phrases import bits, percent
 from desktop_app.charts.bar_row import BarRow
@@ -133,44 +136,40 @@ class RankingCard(_ChartCard):
         self.stop_focus.setVisible(focus is not None)
         self.unit.setText(unit_of(interview))
         self.unit.setAccessibleName(f"Ranked by {unit_of(interview)}")
-        self.all.setText(f"All {len(interview.ranking):,}")
 
     def _rows(self, interview: Interview, most: int) -> list[BarRow]:
-        best = interview.ranking[:most]
-        scale = full_scale(best, interview)
+        best, unit = list(islice(ranked(interview), most)), f" {unit_of(interview)}"
+        scale, prompt = full_scale(best, interview), self._consultation.prompt
         return [
             BarRow(
-                question_id,
-                interview.model.questionnaire[question_id].wording,
-                merit / scale,
-                bits(merit),
-                marked=question_id == self._consultation.question_id,
-                unit=f" {unit_of(interview)}",
-                tag=tag_of(question_id, interview),
+                line.question.id,
+                line.label,
+                line.merit / scale,
+                bits(line.merit),
+                marked=prompt.kind is not Kind.OPENING and line.question.id in prompt.questions,
+                unit=unit,
+                tag=tag_of(line.question, interview),
             )
-            for question_id, merit in best
+            for line in best
         ]
 
     def _choose(self, key: str | None) -> None:
         self._consultation.pick(key)
 
 
-def full_scale(ranking: list[tuple[str, float]], interview: Interview) -> float:
+def full_scale(lines: list[Ranked], interview: Interview) -> float:
     """The best question fills its bar, unless even that tells little."""
-    return max([0.01 if interview.per_cost else 0.25, *(merit for _, merit in ranking)])
+    return max([0.01 if costs_count(interview) else 0.25, *(line.merit for line in lines)])
 
 
-def unit_of(interview: Interview) -> str:
-    return "bits per cost" if interview.per_cost else "bits"
-
-
-def tag_of(question_id: str, interview: Interview) -> str:
+def tag_of(question: Question, interview: Interview) -> str:
     """Why a question stands where its information alone would not put it."""
-    question = interview.model.questionnaire[question_id]
-    if question_id in interview.put_off:
-        return "later"
+    if question.id in interview.put_off:
+        return "ordered" if question.test else "later"
     if question.ask_first:
         return "first"
+    if question.test:
+        return "test"
     return f"cost {format_number(question.cost)}" if question.cost != 1 else ""
 
 
@@ -179,10 +178,11 @@ def _diagnosis_row(bar: Bar, marked: str) -> BarRow:
         None if bar.others else bar.name,
         bar.name,
         bar.probability,
-        percent(bar.probability),
+        bar.figure,
         marked=not bar.others and bar.name == marked,
         before=bar.before,
-        tag="can't miss" if bar.cant_miss and not bar.others else "",
+        tag=", ".join(bar.tags),
+        striped=bar.unconfirmed,
         alarming=bar.cant_miss,
-        detail="" if bar.before is None else f"{percent(bar.before)} before the last answer",
+        detail="" if bar.before in (None, MOST_UNCONFIRMED) else f"{percent(bar.before or 0)} before the last answer",
     )

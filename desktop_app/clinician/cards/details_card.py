@@ -1,6 +1,7 @@
 """The reasons, a click away: for and against, the answers so far, and how the probabilities moved."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -10,6 +11,7 @@ from core.consultation.case import RecordedAnswer
 from core.consultation.explanation import IN_CONTEXT, History, Reason
 from core.consultation.overview import AnswerLine
 from core.interview.state import Status
+from core.interview.stopping import Phase
 from core.support.phrases import percent
 from desktop_app.clinician.consultation import Consultation
 from desktop_app.widgets.card import Card
@@ -22,7 +24,6 @@ if TYPE_CHECKING:
     from desktop_app.charts.base import Chart
 
 REASONS, ANSWERS, HISTORY = range(3)
-_SIGNS = {"weak": 1, "moderate": 2, "strong": 3}
 
 
 class DetailsCard(Card):
@@ -52,7 +53,7 @@ class DetailsCard(Card):
         self.answers = Rows[AnswerLine | RecordedAnswer]("Answers so far", columns, _answer_cells, one_click=True)
         self.answers.chosen.connect(self._change)
         self.history: Chart | None = None
-        self._plotted: History | None = None
+        self._plotted: tuple[History, bool] | None = None
         self._lay_out()
         self.tabs.currentChanged.connect(self._pages.setCurrentIndex)
         self.tabs.currentChanged.connect(self._plot_history)
@@ -114,11 +115,15 @@ class DetailsCard(Card):
 
     def _plot_history(self) -> None:
         judgement = self._consultation.judgement
-        if self.history and judgement and self.tabs.currentIndex() == HISTORY and judgement.history != self._plotted:
+        if not (self.history and judgement and self.tabs.currentIndex() == HISTORY):
+            return
+        history, confirmed = judgement.history, judgement.advice.phase is Phase.CONFIRMED
+        if (history, confirmed) != self._plotted:
             from desktop_app.charts.history import describe_history, plot_history
 
-            history = self._plotted = judgement.history
-            self.history.plot(lambda figure, palette: plot_history(figure, palette, history), describe_history(history))
+            self._plotted = history, confirmed
+            plot = partial(plot_history, history=history, confirmed=confirmed, host=self.history)
+            self.history.plot(plot, describe_history(history, confirmed))
 
     def _change(self, line: AnswerLine | RecordedAnswer) -> None:
         if isinstance(line, AnswerLine):
@@ -132,7 +137,7 @@ def _reason_cells(item: tuple[Reason, bool]) -> Sequence[Cell]:
     weight = Cell("·", "muted", hint="Neither for nor against")
     if telling:
         signs, words = ("+", "For") if supports else ("−", "Against")
-        mark = signs * _SIGNS[reason.strength] + "*" * reason.rests_on_context
+        mark = signs * reason.level + "*" * reason.rests_on_context
         weight = Cell(mark, "accent" if supports else "text", hint=f"{words}: {reason.weight}")
     commonness = f"In this diagnosis, the answer is {reason.commonness}"
     return (

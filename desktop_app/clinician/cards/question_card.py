@@ -1,186 +1,275 @@
-"""The one question in front."""
+"""What is in front, and what each key does there: a question, a tick list, a test or a form."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
-from core.consultation.overview import answer_label
-from core.interview.state import Interview, Status
+from core.consultation import prompts
+from core.consultation.prompt_words import last_change, words_for
+from core.consultation.prompts import Kind, Prompt
+from core.interview.state import Status
 from core.question import Question
-from desktop_app.clinician.cards.answer_buttons import MOST_BUTTONS, AnswerButtons, KeyButton
-from desktop_app.clinician.cards.finding_search import FindingSearch
-from desktop_app.clinician.cards.typed_answers import DONT_KNOW_KEY, LATER_KEY, ManyAnswers, NumberAnswer
-from desktop_app.clinician.consultation import Consultation
-from desktop_app.widgets.card import Card
-from desktop_app.widgets.controls import button, column, keep_room, row, scrolling
+from desktop_app.clinician.cards.answer_buttons import MOST_BUTTONS
+from desktop_app.clinician.cards.key_button import KeyButton
+from desktop_app.clinician.cards.keys import DONT_KNOW_KEY, ENTER_KEY, LATER_KEY, NO_KEY, YES_KEY, key_of, keys_for
+from desktop_app.clinician.cards.question_frame import QuestionFrame
+from desktop_app.clinician.cards.stray_typing import StrayTyping
+from desktop_app.clinician.consultation import Answers, Consultation
 from desktop_app.widgets.notice import announce
-from desktop_app.widgets.text import Line, Text, set_role, tooltip
+
+_REST_KEY = "R"
+_FEWEST_FOR_REST = 3
 
 
-class QuestionCard(Card):
+class _Act(NamedTuple):
+    key: str
+    label: str
+    do: Callable[[], object]
+    hint: str = ""
+
+
+class QuestionCard(QuestionFrame):
     why_wanted = Signal()
 
     def __init__(self, consultation: Consultation) -> None:
-        super().__init__()
+        super().__init__(consultation)
         self._consultation = consultation
-        self.question: Question | None = None
-        self.search = FindingSearch(consultation)
-        self.place = Text(role="eyebrow", wrap=False)
-        self.last = Line(role="small", keep_end=True)
-        self.last.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.undo = button("Undo", consultation.undo, "link")
-        self.wording = Text(role="title")
-        self.help = Text(role="muted")
-        self.buttons, self.number, self.many = AnswerButtons(), NumberAnswer(), ManyAnswers()
-        self.dont_know, self.later = KeyButton(quiet=True), KeyButton(quiet=True)
-        self.later.setToolTip(tooltip("Put this question off, as for a test that is still to come back"))
-        self.remove = button("Remove answer", lambda: self._on_question(consultation.remove), "link")
-        self.back = button("Back", lambda: consultation.pick(None), "link")
-        self.back.setToolTip(tooltip("Back to the recommended question (Esc)"))
-        self.why = button("Why this question?", self.why_wanted.emit, "link")
-        self._lay_out()
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        for choices in (self.buttons, self.many):
-            choices.answered.connect(self._answer_with)
-        self.number.answered.connect(self.answer)
-        self.dont_know.clicked.connect(lambda: self.answer(None))
-        self.later.clicked.connect(self.put_off)
+        self.typing = StrayTyping(self)
+        self.questions: list[Question] = []
+        self._choices: list[Callable[[], object]] = []
+        self._acts: dict[KeyButton, _Act] = {}
+        self._unshown_keys: dict[str, Callable[[], object]] = {}
+        for each in (self.confirm, self.dont_know, self.later):
+            each.clicked.connect(partial(self._press, each))
+        self.buttons.answered.connect(lambda place: self._choices[place]())
+        self.many.answered.connect(lambda place: self._enter(self.questions[0].answers[place].code))
+        self.number.answered.connect(self._enter)
+        self.number.field.textEdited.connect(lambda typed: consultation.draft.update({self.questions[0].id: typed}))
+        self.ticks.changed.connect(self._offer_list_endings)
+        self.form.entered.connect(self.confirm.click)
+        self.form.left_at_the_end.connect(self.confirm.setFocus)
+        self.form.left_at_the_top.connect(self.search.setFocus)
+        self.search.skipped.connect(self._leave_search)
+        self.search.escaped.connect(self._focus)
+        self.search.chosen.connect(self._after_search)
+        self.typing.caught.connect(self._take_back)
+        self.results.clicked.connect(lambda: consultation.bring(prompts.awaited_results(consultation.interview)))
+        self.remove.clicked.connect(lambda: consultation.remove(self.questions[0].id))
+        self.why.clicked.connect(self.why_wanted)
         consultation.asking.connect(self._ask)
 
-    def _lay_out(self) -> None:
-        words = QWidget()
-        stack = column(words, spacing=4)
-        stack.addStretch(1)
-        stack.addWidget(self.wording)
-        stack.addWidget(self.help)
-        stack.addStretch(2)
-        self._words = scrolling(words)
-        self._words.setAccessibleName("The question")
-        self._words.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-        self._words.setMinimumHeight(3 * self.fontMetrics().height())
-        top = row(self.place, self.last, self.undo)
-        top.setStretch(1, 1)
-        keep_room(self.undo)
-        self.body.setContentsMargins(18, 16, 18, 14)
-        self.body.addWidget(self.search)
-        self.body.addLayout(top)
-        self.body.addWidget(self._words, 1)
-        self.body.addWidget(self.buttons)
-        self.body.addWidget(self.number)
-        self.body.addWidget(self.many, 4)
-        self.body.addSpacing(4)
-        self.body.addLayout(row(self.dont_know, self.later, None, self.remove, self.back, self.why))
+    @property
+    def question(self) -> Question | None:
+        """The one question in front, if it is just one."""
+        return self.questions[0] if self._kind is Kind.QUESTION else None
 
-    def tab_order(self) -> list[QWidget]:
-        number = [self.number.field, self.number.enter, *self.number.confirmations]
-        answers = [self._words, self.buttons, *self.buttons.findChildren(KeyButton), *number, self.many.field]
-        return [self.search, self, *answers, self.dont_know, self.later, self.remove, self.back, self.why, self.undo]
+    @property
+    def _kind(self) -> Kind:
+        return self._consultation.prompt.kind
 
     def answer(self, text: str | None) -> None:
-        self._on_question(lambda question_id: self._consultation.answer(question_id, text))
+        """None is what the button for "don't know" does, whatever is in front."""
+        if text is None:
+            self._press(self.dont_know)
+        elif self.question:
+            self._consultation.answer(self.question.id, text)
 
     def put_off(self) -> None:
-        self._on_question(self._consultation.put_off)
+        if self._kind in (Kind.QUESTION, Kind.TICK_LIST, Kind.PROPOSAL):
+            shown = self.ticks.questions if self._kind is Kind.TICK_LIST else self.questions
+            self._consultation.put_off(*(question.id for question in shown))
 
     def take_key(self, event: QKeyEvent) -> None:
         """For a key that nothing with the focus wanted. A held key answers only once."""
-        if self.question is None or event.isAutoRepeat():
+        key, field = key_of(event), self._field()
+        if not key or event.isAutoRepeat() or self.typing.takes(event):
             return
-        typed, field = event.text().upper(), self._field()
-        if typed == DONT_KNOW_KEY:
-            self.answer(None)
-        elif typed == self.later.key and self.later.isVisible():
-            self.put_off()
-        elif field is None:
-            for each in [*self.buttons.buttons, self.dont_know]:
-                if each.key == typed:
-                    each.click()
-                    return
-        elif not field.hasFocus():
-            field.setFocus()
-            QApplication.sendEvent(field, event)
+        act = self._keys().get(key)
+        if self._kind is Kind.TICK_LIST and self.ticks.take_key(key):
+            self.typing.note(key, event.text())
+        elif act and key == ENTER_KEY and self.typing.in_a_burst() > 1:
+            self.typing.forget()
+            self.place.setText("Typed like a number: Enter again to confirm")
+            announce(self, self.place.text())
+        elif act and (key == ENTER_KEY or not self.typing.in_a_burst()):
+            steps = self._consultation.steps
+            act()
+            self.typing.note(key, event.text(), self._consultation.steps - steps)
+        elif field:
+            if not field.hasFocus():
+                field.setFocus()
+                QApplication.sendEvent(field, event)
+        elif key == ENTER_KEY:
+            self.typing.reject_number()
+        else:
+            self.typing.reject(event.text())
+
+    def _keys(self) -> dict[str, Callable[[], object]]:
+        choices = {each.key: do for each, do in zip(self.buttons.buttons, self._choices, strict=True)}
+        return self._unshown_keys | {act.key: act.do for act in self._acts.values()} | choices
 
     def _field(self) -> QWidget | None:
         return next((each.field for each in (self.number, self.many) if not each.isHidden()), None)
 
-    def _on_question(self, act: Callable[[str], None]) -> None:
-        if self.question:
-            act(self.question.id)
+    def _press(self, pressed: KeyButton) -> None:
+        if pressed in self._acts:
+            self._acts[pressed].do()
 
-    def _answer_with(self, place: int) -> None:
-        if self.question:
-            self.answer(self.question.answers[place].code)
+    def _enter(self, text: str) -> None:
+        self.answer(text)
+        self.typing.note(ENTER_KEY, "", 1)
+
+    def _take_back(self, steps: int, typed: str) -> None:
+        if steps:
+            self._consultation.take_back(steps)
+        if self._kind is Kind.TICK_LIST:
+            self.ticks.clear(typed)
+        self.search.take_stray(typed)
+
+    def _after_search(self) -> None:
+        if self._kind is Kind.TICK_LIST:  # where a second Enter would answer it all
+            self.typing.note(ENTER_KEY, "", 1)
+        elif self._kind is Kind.OPENING:
+            self.form.start()
+
+    def _leave_search(self) -> None:
+        if self._kind is not Kind.OPENING:
+            self._focus()
+        elif self.form.rows:
+            self.form.start()
+        else:
+            self._record_form()
 
     def _ask(self) -> None:
-        interview, question_id = self._consultation.interview, self._consultation.question_id
-        question = self.question = None if question_id is None else interview.model.questionnaire[question_id]
+        consultation, interview = self._consultation, self._consultation.interview
+        self.questions = [interview.model.questionnaire[each] for each in consultation.prompt.questions]
         self.setFocus()  # before a widget that has it is hidden
-        wording = question.wording if question else "Nothing is left to ask"
-        lines = self.fontMetrics().horizontalAdvance(wording) / self.width()  # in ordinary type
-        if question and len(question.answers) > 4:  # they leave less room
-            lines *= 1.5
-        set_role(self.wording, "question" if lines < 0.8 else "title" if lines < 1.5 else "long-title")
-        self.wording.setText(wording)
-        self.help.setText(question.help if question else "You can still change any answer, or make the report.")
-        self.help.setVisible(bool(self.help.text()))
-        self._words.verticalScrollBar().setValue(0)
-        self.place.setText(_place_of(question, interview) if question else "Finished")
-        self._show_last()
-        self._offer(question, interview)
-        self.setAccessibleName(wording)
-        self.setAccessibleDescription(", ".join(f"{each.key}: {each.label}" for each in self.buttons.buttons))
-        announce(self, f"{self.place.text()}. {wording} {self.accessibleDescription()}")
-        (self._field() or self).setFocus()
+        self.search.reset()
+        self._choices, self._acts, self._unshown_keys = [], {}, {}
+        self.buttons.offer((), ())
+        self.form.offer(self.questions if consultation.prompt.is_form else (), self.form)
+        offer = {Kind.QUESTION: self._offer_question, Kind.TICK_LIST: self._offer_list}.get(self._kind)
+        body = (offer or (self._offer_form if consultation.prompt.is_form else self._offer_test))()
+        words = words_for(interview, consultation.prompt)
+        self.show_words(self._kind, words, body, is_crowded=len(self._choices) > 4)
+        self._show_acts()
+        self.last.setText(last_change(interview, consultation.last_questions))
+        is_answered = bool(self.question and self.question.id in interview.replies)
+        is_awaited = self._kind not in (Kind.WAIT, Kind.RESULTS) and prompts.awaited_results(interview)
+        self.undo.setVisible(bool(consultation.last_questions))
+        self.remove.setVisible(is_answered)
+        self.results.setVisible(bool(is_awaited))
+        self.back.setVisible(consultation.is_picked)
+        self.why.setVisible(self._kind in (Kind.QUESTION, Kind.TICK_LIST))
+        offered = self.ticks.rows[: len(self.ticks.questions)] if body is self.ticks else self.buttons.buttons
+        self.setAccessibleDescription(", ".join(f"{each.key}: {each.label}" for each in offered))
+        announce(self, f"{words.place}. {words.title} {self.accessibleDescription()}")
+        self._focus()
 
-    def _offer(self, question: Question | None, interview: Interview) -> None:
-        reply = interview.replies.get(question.id) if question else None
-        given = reply.code if reply else None
-        numeric = bool(question and question.scale)
-        many = bool(question and len(question.answers) > MOST_BUTTONS)
-        self.buttons.offer(question.labels if question and not (numeric or many) else (), given)
-        if question and numeric:
-            self.number.offer(question, (reply and reply.text) or "")
-        elif question and many:
-            self.many.offer(question, given)
-        keys = [each.key for each in self.buttons.buttons]
-        unknown = bool(question and interview.status(question.id) is Status.DONT_KNOW)
-        zero_is_free = not (numeric or many or "0" in keys or "A" in keys)
-        self.dont_know.offer("0" if zero_is_free else DONT_KNOW_KEY, "Don't know", unknown)
-        self.later.offer("" if many else LATER_KEY, "Later")
-        for widget, shown in (
-            (self.buttons, bool(keys)),
-            (self.number, numeric),
-            (self.many, many),
-            (self.dont_know, bool(question)),
-            (self.later, bool(question and not reply)),
-            (self.remove, bool(reply)),
-            (self.back, self._consultation.question_id != interview.next_question),
-            (self.why, bool(question)),
-        ):
-            widget.setVisible(shown)
-
-    def _show_last(self) -> None:
-        interview, last = self._consultation.interview, self._consultation.last_question
-        self.undo.setVisible(last is not None)
-        if last is None:
-            self.last.setText("")
+    def _focus(self) -> None:
+        if self._kind is Kind.OPENING:
+            self.search.setFocus()
             return
-        answer = "put off" if last in interview.put_off else "removed"
-        answer = answer_label(interview, last) if last in interview.replies else answer
-        self.last.setText(f"{interview.model.questionnaire[last].wording} — {answer}")
+        self.form.start() if self._kind is Kind.RESULTS else (self._field() or self).setFocus()
+        if (first := self.window().focusWidget()) not in (None, self):
+            first.installEventFilter(self.typing)
 
+    def _show_acts(self) -> None:
+        for each in (self.confirm, self.dont_know, self.later):
+            if act := self._acts.get(each):
+                is_given = each is self.dont_know and self.question and self._status() is Status.DONT_KNOW
+                each.offer(act.key, act.label, bool(is_given))
+                each.explain(act.hint)
+            each.setVisible(act is not None)
 
-def _place_of(question: Question, interview: Interview) -> str:
-    status = interview.status(question.id)
-    if status is Status.DOES_NOT_APPLY:
-        return "Does not apply now: an answer is set aside"
-    if question.id in interview.replies:
-        return "Changing an answer"
-    kinds = {
-        "put off earlier": status is Status.PUT_OFF,
-        "always asked": question.ask_first,
-        "follow-up": question.condition,
-    }
-    return " · ".join([f"Question {len(interview.replies) + 1}", *(kind for kind, holds in kinds.items() if holds)])
+    def _status(self) -> Status:
+        return self._consultation.interview.status(self.questions[0].id)
+
+    def _offer_question(self) -> QWidget:
+        question, consultation = self.questions[0], self._consultation
+        reply = consultation.interview.replies.get(question.id)
+        given, body, keys = reply.code if reply else None, self.buttons, keys_for(question.labels[:MOST_BUTTONS])
+        if question.scale:
+            drafted = consultation.draft.get(question.id)
+            self.number.offer(question, drafted or (reply and reply.text) or "", doubted=bool(drafted))
+        elif question.width > MOST_BUTTONS:
+            self.many.offer(question, given)
+        else:
+            self._choices = [partial(self.answer, answer.code) for answer in question.answers]
+            letters = {question.yes: YES_KEY, question.no: NO_KEY}
+            self._unshown_keys = dict(zip(keys, self._choices, strict=True))
+            self._unshown_keys |= {key: self._choices[code] for code, key in letters.items() if code is not None}
+            shown = keys if question.yes is None else [letters[0], letters[1]]
+            self.buttons.offer(shown, question.labels, given)
+        unknown = self._unshown_keys[DONT_KNOW_KEY] = partial(consultation.answer, question.id, None)
+        zero_is_free = self._choices and "0" not in keys and "A" not in keys
+        self._acts[self.dont_know] = _Act("0" if zero_is_free else DONT_KNOW_KEY, "Don't know", unknown)
+        if not reply:
+            key = LATER_KEY if self._choices or question.scale else ""
+            self._acts[self.later] = _Act(key, "Later", self.put_off, "Put this question off, to answer when you can")
+        return body if self._choices else self.number if question.scale else self.many
+
+    def _offer_list(self) -> QWidget:
+        self.ticks.offer(list(zip(self.questions, prompts.stem_and_rows(self.questions)[1], strict=True)))
+        return self.ticks
+
+    def _offer_list_endings(self) -> None:
+        if self._kind is not Kind.TICK_LIST:
+            return
+        is_marked, unknown = bool(self.ticks.marked), partial(self._record_list, known=False)
+        self._acts = {
+            self.confirm: _Act(ENTER_KEY, "None of the rest" if is_marked else "None of these", self._record_list),
+            self.dont_know: _Act("0", "Don't know", unknown, "For all that are not ticked"),
+        }
+        self._unshown_keys = {DONT_KNOW_KEY: unknown, NO_KEY: self._record_list}
+        if not is_marked:
+            self._acts[self.later] = _Act(LATER_KEY, "Later", self.put_off, "Put these off, to answer when you can")
+        self._show_acts()
+
+    def _record_list(self, known: bool = True) -> None:
+        """A ticked finding that has grades is asked for its grade next."""
+        draft, shown = self._consultation.draft, self.ticks.questions
+        graded = [question.id for question in self.ticks.ticked if question.yes is None]
+        rest = {each.id: prompts.text_of(each, each.no) if known else None for each in shown if each.id not in graded}
+        answers = {question_id: draft.get(question_id, text) for question_id, text in rest.items()}
+        for question_id in graded:
+            del draft[question_id]
+        self._consultation.answer_all(answers, graded)
+
+    def _offer_test(self) -> QWidget | None:
+        consultation, ids = self._consultation, self._consultation.prompt.questions
+        if not ids:
+            return None
+        is_test = bool(self.questions[0].test)
+        enter = partial(consultation.bring, Prompt(Kind.RESULTS if is_test else Kind.QUESTION, ids))
+        choices: dict[str, Callable[[], object]] = {"Order it": self.put_off} if self._kind is Kind.PROPOSAL else {}
+        choices["Enter the results" if is_test else "Answer it now"] = enter
+        if self._kind is Kind.WAIT and consultation.interview.next_question not in consultation.interview.put_off:
+            choices["Ask more meanwhile"] = consultation.ask_meanwhile
+        self._choices = list(choices.values())
+        self.buttons.offer(keys_for(list(choices)), list(choices))
+        without = self._unshown_keys[DONT_KNOW_KEY] = partial(consultation.answer_all, dict.fromkeys(ids))
+        self._acts[self.dont_know] = _Act("0", "Go on without it", without, "Its answers are recorded as not known")
+        return self.buttons
+
+    def _offer_form(self) -> QWidget | None:
+        if self._kind is Kind.OPENING:
+            hint = "What is left blank is recorded as not known" * bool(self.questions)
+            self._acts[self.confirm] = _Act(ENTER_KEY, "Start asking", self._record_form, hint)
+            return self.form if self.questions else None
+        self._acts[self.confirm] = _Act(ENTER_KEY, "Record", self._record_form, "What is left blank can come later")
+        self._acts[self.dont_know] = _Act("", "The rest: not known", partial(self.form.fill_blanks, no=False))
+        if sum(question.no is not None for question in self.questions) >= _FEWEST_FOR_REST:
+            self._acts[self.later] = _Act(_REST_KEY, "The rest: none", partial(self.form.fill_blanks, no=True))
+        return self.form
+
+    def _record_form(self) -> None:
+        answers: Answers | None = self.form.checked()
+        if answers is not None:
+            blanks = dict.fromkeys(self._consultation.prompt.questions if self._kind is Kind.OPENING else ())
+            self._consultation.answer_all({**blanks, **answers})
+            self.typing.note(ENTER_KEY, "", 1)

@@ -6,16 +6,16 @@ from PySide6.QtCore import QEvent, QModelIndex, QSize, QStringListModel, Qt, Sig
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QListView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from core.consultation.search import fold, words_of
+from core.consultation.search import holds_words
+from core.consultation.spelling import searchable
 from core.consultation.typed_numbers import Meaning, check_number
 from core.errors import AnswerError
 from core.question import Question
+from desktop_app.clinician.cards.keys import DONT_KNOW_KEY, LATER_KEY, SEARCH_KEY, key_of
 from desktop_app.widgets.controls import button, column, row
 from desktop_app.widgets.notice import Notice, announce
 from desktop_app.widgets.table_model import Index
 from desktop_app.widgets.text import Line, Text, caption, tooltip
-
-DONT_KNOW_KEY, LATER_KEY, SEARCH_KEY = "?", "L", "/"
 
 
 class Field(QLineEdit):
@@ -37,7 +37,7 @@ class Field(QLineEdit):
         entering = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         if event.isAutoRepeat() and (entering or not self.isModified()):
             return
-        if event.text().upper() in self._passes_on and not self._has_typing():
+        if key_of(event) in self._passes_on and not self._has_typing():
             event.ignore()
         else:
             super().keyPressEvent(event)
@@ -67,7 +67,7 @@ class NumberAnswer(QWidget):
         layout.addWidget(self.notice)
         layout.addLayout(line)
 
-    def offer(self, question: Question, given: str) -> None:
+    def offer(self, question: Question, given: str, doubted: bool = False) -> None:
         self._question = question
         unit = question.scale.unit if question.scale else ""
         self.unit.setText(unit)
@@ -76,8 +76,10 @@ class NumberAnswer(QWidget):
         self.field.setText(given)
         self.field.selectAll()
         self._query("")
+        if doubted:
+            self._check(record=False)
 
-    def _check(self) -> None:
+    def _check(self, record: bool = True) -> None:
         if not self.field.text().strip():
             return
         try:
@@ -86,10 +88,10 @@ class NumberAnswer(QWidget):
             self._query("")
             self.notice.say(str(error), "error")
         else:
-            if not typed.query:
+            if record and not typed.query:
                 self.answered.emit(typed.meanings[0].text)
                 return
-            self._query(typed.query, typed.meanings)
+            self._query(typed.query, typed.meanings if typed.query else ())
         self.field.setFocus()
         self.field.selectAll()
 
@@ -198,14 +200,12 @@ class ManyAnswers(QWidget):
 
     def _narrow(self, typed: str) -> None:
         """Typing marks the answer that it spells in full, or else the first that matches."""
-        words, labels = words_of(typed), self._labels
+        labels = self._labels
         exact = [at for at, label in enumerate(labels) if label.casefold() == typed.strip().casefold()]
-        self._places = [
-            at for at, label in enumerate(labels) if at in exact or all(word in fold(label) for word in words)
-        ]
+        self._places = [at for at, label in enumerate(labels) if at in exact or holds_words(searchable(label), typed)]
         self._shown.setStringList([labels[at] + "  ✓" * (at == self._given) for at in self._places])
         self.none.setVisible(not self._places)
-        if exact or (words and self._places):
+        if exact or (typed.strip() and self._places):
             self.tiles.setCurrentIndex(self._shown.index(self._places.index(exact[0]) if exact else 0))
 
     def _choose(self, index: QModelIndex) -> None:

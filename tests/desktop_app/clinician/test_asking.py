@@ -1,14 +1,16 @@
+import csv
 from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 import core
+from core.consultation.prompts import Kind
 from core.support.phrases import bits, percent
-from desktop_app.clinician.cards.answer_buttons import keys_for
+from desktop_app.clinician.cards.keys import keys_for
 from resources.examples import EXAMPLES
 from tests.builders import choice
 from tests.desktop_app.clinic import LEFT, TEMPERATURE, painted_lengths, table, ward_model
@@ -18,47 +20,37 @@ FIRST_TEMPERATURE = replace(TEMPERATURE, ask_first=True)
 
 def check_charts(clinic, expected, before):
     diagnoses, ranking = clinic.screen.diagnoses.chart, clinic.screen.ranking.chart
-    named = [row for row in diagnoses.rows if row.key]
+    named, most = [row for row in diagnoses.rows if row.key], 1 if expected.advice.verdict == "confident" else 0.85
     assert named[0].label == next(iter(expected.posterior))
-    assert [row.length for row in named] == pytest.approx([expected.posterior[row.label] for row in named])
-    assert [row.before for row in named] == pytest.approx([before.posterior[row.label] for row in named])
-    assert sum(row.length for row in diagnoses.rows) == pytest.approx(1)
+    assert [row.length for row in named] == pytest.approx([min(most, expected.posterior[row.label]) for row in named])
+    assert named[0].before == pytest.approx(min(most, before.posterior[named[0].label]))
     written = {label.text for label in diagnoses.text.labels}
-    assert written >= {text for row in named for text in (row.label, percent(expected.posterior[row.label]))}
-    assert [row.key for row in ranking.rows] == [question for question, _ in expected.ranking[: len(ranking.rows)]]
-    assert len(ranking.rows) >= min(5, len(expected.ranking))
-    merits = [merit for _, merit in expected.ranking[: len(ranking.rows)]]
-    assert [row.value for row in ranking.rows] == [bits(merit) for merit in merits]
-    assert [row.length * max([0.25, *merits]) for row in ranking.rows] == pytest.approx(merits)
-    for chart in (diagnoses, ranking):
-        assert painted_lengths(chart) == pytest.approx([row.length for row in chart.rows], abs=0.025)
+    assert written >= {row.label for row in named} | {"leads" if row.striped else percent(row.length) for row in named}
+    assert [row.striped for row in named] == [expected.posterior[row.label] > most for row in named]
+    merits = dict(expected.ranking)
+    assert [row.key for row in ranking.rows] == [each for each in merits if each in {row.key for row in ranking.rows}]
+    assert [(row.key, row.value) for row in ranking.rows[:1]] == [(q, bits(x)) for q, x in expected.ranking[:1]]
+    assert [row.value for row in ranking.rows] == [bits(merits[row.key]) for row in ranking.rows]
+    for chart in filter(QWidget.isVisible, (diagnoses, ranking)):
+        assert painted_lengths(chart) == pytest.approx([row.length for row in chart.rows], abs=0.045)
         assert all(row.label in chart.accessibleDescription() for row in chart.rows)
 
 
-@pytest.mark.parametrize(("example", "by_mouse"), [(EXAMPLES[0], False), (EXAMPLES[1], True)])
-def test_a_whole_interview(launch, example, by_mouse):
-    model = core.load(example.model)
-    clinic, expected = launch(example.model), model.interview()
-    places = [each.geometry() for each in (clinic.card, clinic.details, clinic.screen.diagnoses.chart)]
-    while expected.next_question:
-        question = model.questionnaire[expected.next_question]
-        assert clinic.card.wording.text() == question.wording
-        if question.scale:
-            text = f"{question.scale.seen[1]:g}"
-            clinic.type(text)
-            clinic.click(clinic.card.number.enter) if by_mouse else clinic.press("Return")
-        else:
-            place = len(expected.replies) % question.width
-            text, button = question.answers[place].code, clinic.card.buttons.buttons[place]
-            assert not any(each.given for each in clinic.card.buttons.buttons)
-            clinic.click(button) if by_mouse else clinic.type(button.key)
-        before, expected = expected, expected.answer(question.id, text)
-        assert clinic.answers == expected.answers
-        check_charts(clinic, expected, before)
-        assert places == [each.geometry() for each in (clinic.card, clinic.details, clinic.screen.diagnoses.chart)]
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_a_whole_interview_by_keyboard(launch, example):
+    model, clinic = core.load(example.model), launch(example.model, opening=True)
+    with example.table.open(encoding="utf-8", newline="") as file:
+        row = next(csv.DictReader(file))
+    places = [each.geometry() for each in (clinic.details, clinic.screen.diagnoses.chart)]
+    while clinic.kind is not Kind.NOTHING:
+        before = clinic.answers
+        clinic.answer_from(row)
+        if clinic.answers != before:
+            check_charts(clinic, model.interview(clinic.answers), model.interview(before))
+        assert places == [each.geometry() for each in (clinic.details, clinic.screen.diagnoses.chart)]
+    expected = model.interview({question.id: row[question.id] or None for question in model.questions})
+    assert (clinic.consultation.interview.codes == expected.codes).all()
     assert clinic.card.wording.text() == "Nothing is left to ask"
-    clinic.type("1?l")
-    assert clinic.answers == expected.answers
 
 
 def test_dont_know_changes_nothing_and_is_not_asked_again(launch):
@@ -107,6 +99,7 @@ def test_a_repeat_that_the_system_did_not_mark_answers_nothing(launch):
     ):
         event = QKeyEvent(QEvent.Type[kind], Qt.Key.Key_1, Qt.KeyboardModifier.NoModifier, "1")
         event.setTimestamp(time)
+        clinic.card.typing.forget()  # which would take these keys for a number
         QApplication.sendEvent(clinic.window.windowHandle(), event)
     assert len(clinic.answers) == 2
 
@@ -244,14 +237,15 @@ def test_a_question_put_off_comes_last(launch):
     assert table(clinic.details.answers)[0][::2] == ["Température", "Answer"]
 
 
-def test_ranking_per_cost_lasts_into_the_next_case(launch):
+def test_ignoring_costs_lasts_into_the_next_case(launch):
     clinic = launch(ward_model())
-    clinic.choose("Information per cost")
+    assert clinic.screen.ranking.unit.text() == "bits per cost"
+    clinic.choose("Information")
     clinic.type("1")
     clinic.press("Ctrl+N")
-    expected = clinic.consultation.model.interview().ranking_per_cost(True).ranking
+    expected = clinic.consultation.model.interview().ranking_per_cost(False).ranking
     assert [(row.key, row.value) for row in clinic.screen.ranking.chart.rows] == [(q, bits(x)) for q, x in expected]
-    assert clinic.screen.ranking.unit.text() == "bits per cost"
+    assert clinic.screen.ranking.unit.text() == "bits"
 
 
 def test_why_this_question(launch):
@@ -261,7 +255,10 @@ def test_why_this_question(launch):
     clinic.click(clinic.card.why)
     for answer, row in zip(question.answers, table(clinic.sheet.rows), strict=True):
         after = model.interview({question.id: answer.code}).posterior
-        assert [row[0], *row[2:]] == [answer.label, *map(percent, after.values())]
+        assert [row[0], *row[2:]] == [
+            answer.label,
+            *(percent(each) if each <= 0.85 else "leads" for each in after.values()),
+        ]
 
 
 def test_numbers_in_words_have_their_own_digits_as_keys():

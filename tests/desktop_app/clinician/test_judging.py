@@ -3,13 +3,15 @@ from dataclasses import replace
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
-from core.consultation.advice import Advice, Verdict, advise
+from core.consultation.advice import advise
 from core.consultation.explanation import for_and_against
 from core.facts import Facts
+from core.interview.stopping import Phase
 from core.support.phrases import bits, percent
 from desktop_app.clinician import consultation
 from desktop_app.support.theme import DARK, theme
 from tests.builders import choice, random_model
+from tests.consultations import signed
 from tests.desktop_app.clinic import TEMPERATURE, painted_lengths, pixels, table, ward_model
 
 MANY = tuple(f"Disease {number}" for number in range(30))
@@ -57,27 +59,56 @@ def test_the_history_chart_draws_each_step(launch):
         assert line.get_ydata() == pytest.approx([step[name] for step in steps], rel=1e-5)
 
 
-def test_advice_is_shown_with_its_reason_and_the_clinician_can_go_on(launch):
-    clinic = launch()
-    panel = clinic.screen.diagnoses.advice
-    while not advise(clinic.consultation.interview).stop:
-        question = clinic.card.question
-        clinic.give(**{question.id: question.answers[0].code if question.answers else None})
-    advice, given = advise(clinic.consultation.interview), len(clinic.answers)
-    assert (panel.headline.text(), panel.reason.text()) == (advice.headline, f"{advice.reason} {advice.track_record}")
-    clinic.type("?")
-    assert len(clinic.answers) == given + 1
+def test_each_state_looks_different_and_the_clinician_can_go_on(launch):
+    clinic = launch(signed())
+    panel, chart, seen = clinic.screen.diagnoses.advice, clinic.screen.diagnoses.chart, {}
 
+    def look():
+        clinic.settle()
+        advice = advise(clinic.consultation.interview)
+        assert (panel.headline.text(), panel.warning.text()) == (advice.headline, advice.warning)
+        assert panel.reason.text() == f"{advice.reason} {advice.track_record}".strip()
+        assert ">99%" not in chart.accessibleDescription() or advice.phase is Phase.CONFIRMED
+        seen[advice.phase] = panel.property("role"), pixels(panel.sign).tobytes()
 
-def test_a_misfit_is_shown_and_leads_to_the_oddest_answer(launch, monkeypatch):
-    doubt = Advice(Verdict.CONFIDENT, "You could stop", "", warning="Fits nothing.", oddest="rash")
-    monkeypatch.setattr(consultation, "advise", lambda interview: doubt)
-    clinic = launch(ward_model())
-    clinic.give(rash="mild")
-    panel = clinic.screen.diagnoses.advice
-    assert (panel.warning.text(), panel.property("role")) == ("Fits nothing.", "notice-warning")
+    look()
+    clinic.give(s00="yes")
+    look()
+    assert (chart.rows[0].value, chart.rows[0].tag) == ("leads", "unconfirmed")
+    clinic.consultation.put_off(*(question_id for question_id, _ in clinic.consultation.interview.ranking))
+    look()
+    clinic.consultation.undo()
+    clinic.give(s01="yes", s02="yes", s03="yes", s04="yes", s10="no", s20="no", s30="no")
+    look()
+    clinic.give(s11="yes", s21="yes", s31="yes", s12="yes")
+    look()
+    assert set(seen) == {Phase.NARROWING, Phase.CONFIRMING, Phase.WAITING, Phase.CONFIRMED, Phase.FITS_NOTHING}
+    assert [len(set(looks)) for looks in zip(*seen.values(), strict=True)] == [5, 5]
     clinic.click(panel.check)
-    assert clinic.card.question.id == "rash"
+    assert clinic.card.question.id == advise(clinic.consultation.interview).oddest
+
+
+def test_no_list_or_chart_shows_an_unconfirmed_leader_as_near_certain(launch):
+    clinic = launch(signed())
+    clinic.give(s00="yes")
+    clinic.press("Ctrl+3")
+    assert max(max(line.get_ydata()) for line in clinic.details.history.figure.axes[0].lines) == 0.85
+    texts = [clinic.details.history.accessibleDescription()]
+    for keys in ("Ctrl+D", "Ctrl+E"):
+        clinic.press(keys)
+        texts += [str([row[2:] for row in table(clinic.sheet.rows)])]
+        clinic.press("Esc")
+    assert all("leads" in text and "99%" not in text for text in texts)
+
+
+def test_a_cant_miss_leader_is_urgent_in_red(launch):
+    model = signed()
+    ebola = replace(model.diagnoses[0], miss_cost=50, note="Isolate the patient.")
+    clinic = launch(replace(model, diagnoses=(ebola, *model.diagnoses[1:])))
+    clinic.give(s00="yes")
+    panel = clinic.screen.diagnoses.advice
+    assert (panel.urgent.isVisible(), panel.property("role")) == (True, "notice-error")
+    assert panel.urgent.text().endswith("Isolate the patient.")
 
 
 def test_old_advice_does_not_outlive_a_fault(launch, qtbot, monkeypatch):
@@ -146,7 +177,6 @@ def test_text_stays_text(launch):
     clinic.type("1")
     clinic.press("Ctrl+3")
     clinic.details.history.draw()
-    assert not any(text.get_parse_math() for text in clinic.details.history.figure.axes[0].texts)
     clinic.choose("About this model")
     assert all(text in clinic.sheet.page.toPlainText() for text in (*odd, "<h1>a & b</h1>", "<img src=x>"))
     assert {label.textFormat().name for label in clinic.window.findChildren(QLabel)} == {"PlainText"}

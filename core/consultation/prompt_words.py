@@ -1,0 +1,102 @@
+"""The words around what is put to the clinician."""
+
+from dataclasses import dataclass
+
+from core.consultation.overview import answer_label, awaited, is_confirmed, open_dangers
+from core.consultation.prompts import Kind, Prompt, stem_and_rows
+from core.interview.state import Interview, Status
+from core.interview.stopping import Verdict
+from core.languages import test_name
+from core.question import Question
+from core.support.cell_text import format_number
+from core.support.phrases import answered, isolated, listing, percent, plural
+
+
+@dataclass(frozen=True)
+class PromptWords:
+    place: str
+    """Where in the interview this is."""
+    title: str
+    help: str = ""
+
+
+def words_for(interview: Interview, prompt: Prompt) -> PromptWords:
+    questions = [interview.model.questionnaire[question_id] for question_id in prompt.questions]
+    match prompt.kind:
+        case Kind.OPENING:
+            return PromptWords("New case", "What brought the patient?")
+        case Kind.QUESTION:
+            return PromptWords(_place_of(questions[0], interview), questions[0].wording, questions[0].help)
+        case Kind.TICK_LIST:
+            return PromptWords("Tick any that apply", stem_and_rows(questions)[0] or "Any of these?")
+        case Kind.PROPOSAL:
+            return _proposal(interview, questions)
+        case Kind.WAIT:
+            names = awaited(interview, decisive=True) or awaited(interview)
+            hint = "The case is saved. You can see the next patient, and come back to it under Cases."
+            return PromptWords(
+                "Waiting",
+                f"Waiting for: {listing(list(map(isolated, names)), 2)}",
+                hint,
+            )
+        case Kind.RESULTS:
+            return PromptWords("Results", test_name(questions[0]))
+        case Kind.NOTHING:
+            return PromptWords(
+                "Finished", "Nothing is left to ask", "You can still change any answer, or make the report."
+            )
+
+
+def last_change(interview: Interview, question_ids: tuple[str, ...]) -> str:
+    """What undo would take back."""
+    questions = [interview.model.questionnaire[question_id] for question_id in question_ids]
+    if not questions:
+        return ""
+    first = questions[0]
+    if first.id in interview.put_off:
+        return answered(test_name(first), "ordered") if first.test else answered(first.wording, "put off")
+    given = [question for question in questions if question.id in interview.replies]
+    if not given:
+        return answered(first.wording, "removed")
+    if len(given) > 1 and first.test:
+        return answered(test_name(first), plural(len(given), "result"))
+    absent = [each for each in given if interview.replies[each.id].code == each.no]
+    absent = absent if len(absent) > 2 else []
+    told = [answered(each.wording, answer_label(interview, each.id)) for each in given if each not in absent]
+    return " · ".join([*told, f"no to {len(absent)}" if told else f"None of those {len(absent)}"] if absent else told)
+
+
+def _place_of(question: Question, interview: Interview) -> str:
+    status = interview.status(question.id)
+    if status is Status.DOES_NOT_APPLY:
+        return "Does not apply now: an answer is set aside"
+    if question.id in interview.replies:
+        return "Changing an answer"
+    kinds = {
+        "put off earlier": status is Status.PUT_OFF,
+        "always asked": question.ask_first,
+        "follow-up": question.condition,
+    }
+    return " · ".join([f"Question {len(interview.replies) + 1}", *(kind for kind, holds in kinds.items() if holds)])
+
+
+def _proposal(interview: Interview, questions: list[Question]) -> PromptWords:
+    name, leader = test_name(questions[0]), isolated(next(iter(interview.posterior)))
+    size = f"{plural(len(questions), 'result')} · cost {format_number(max(each.cost for each in questions))}"
+    if interview.standing.verdict in (Verdict.CONFIDENT, Verdict.INCONCLUSIVE):
+        grounds = f"{leader} is confirmed without one." if is_confirmed(interview) else "None would tell much more."
+        return PromptWords(size, "No test is needed", f"{grounds} You can still order: {isolated(name)}.")
+    return PromptWords(f"Proposed test · {size}", name, _could_change(interview, questions[0].test, leader))
+
+
+def _could_change(interview: Interview, test: str, leader: str) -> str:
+    proposal = next((each for each in interview.tests if each.name == test), None)
+    if proposal is None:
+        return "It applies only after other answers."
+    dangers = [isolated(interview.model.diagnosis_names[place]) for place in open_dangers(interview)]
+    safety = f" It may help to rule out {listing(dangers, 2)}." * bool(dangers)
+    if not proposal.rivals:
+        return f"It could confirm {leader}, and is unlikely to put another of the model's diagnoses ahead.{safety}"
+    rivals = " or ".join(map(isolated, proposal.rivals))
+    chance = percent(proposal.overturns)
+    return f"It could confirm {leader}, or put {rivals} ahead. The chance of such a change is {chance}.{safety}"
