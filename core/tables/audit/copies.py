@@ -91,7 +91,8 @@ def _search(
     Every pair is compared within blocks of like rows. A large diagnosis is dealt into blocks in several ways, until a
     block chosen at random brings little that is new.
     """
-    found, linked, tried = [], np.arange(len(labels)), np.zeros(len(labels), dtype=bool)
+    linked: Ints = np.arange(len(labels))
+    found, tried = [], np.zeros(len(labels), dtype=bool)
     by_label, done = np.argsort(labels, kind="stable"), 0
     for own in np.split(by_label, np.flatnonzero(np.diff(labels[by_label])) + 1):
         for _ in range(_MOST_PASSES if len(own) > _BLOCK else 1):
@@ -162,7 +163,8 @@ def _by_chance(kinds: _Kinds, block: Ints, apart: Ints, nearest: Ints, distances
     recombined = _recombined(kinds.hashes[block], repeats, apart, nearest) - _STRAY
 
     def agreement(agreeing: Floats, total: Ints | int) -> Floats:
-        return (agreeing + _PRIOR_ROWS * usual) / (total + _PRIOR_ROWS)
+        chance: Floats = (agreeing + _PRIOR_ROWS * usual) / (total + _PRIOR_ROWS)
+        return chance
 
     def expected(agreeing_rows: Floats, total: Ints, agreeing_kinds: Floats, count: int) -> Floats:
         equal = total * agreement(agreeing_rows, total).prod(axis=1, keepdims=True)

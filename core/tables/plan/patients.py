@@ -14,18 +14,23 @@ from core.tables.table import Column, Table
 
 _LEVELS = 8
 _SAMPLE_ROWS = 5_000
-_COPIES: WeakKeyDictionary[Table, dict[tuple[str | None, ...], Ints]] = WeakKeyDictionary()
+_COPIES: WeakKeyDictionary[Table, dict[tuple[str | None, str | None, bool], Ints]] = WeakKeyDictionary()
 
 
 def patients_of(table: Table, plan: Plan, progress: Progress = SILENT) -> Ints:
     """(rows,) numbered from 0 as they first appear. It does not depend on the questions, and is worked out once."""
     known, key = _COPIES.setdefault(table, {}), (plan.target, plan.patient, plan.copies)
     if key not in known:
-        groups = _copies(table, plan, progress) if plan.copies and not table.counted else np.arange(len(table))
+        groups: Ints = np.arange(len(table))
         if plan.patient is not None:
             names = key_codes(table.column(plan.patient))
             _, firsts, name_of = np.unique(names, return_index=True, return_inverse=True)
-            groups = join(groups, np.flatnonzero(names), firsts[name_of][names > 0])
+            groups = np.where(names, firsts[name_of], groups)
+        if plan.copies and not table.counted:
+            # Interviews are alike because they were asked alike. Of a known patient, one row is enough to compare.
+            compared = (groups == np.arange(len(table))) & ~interviews_in(table)
+            rows = np.flatnonzero(compared)
+            groups = join(groups, rows, rows[_copies(table.take(compared), plan, progress)])
         known[key] = (np.cumsum(groups == np.arange(len(table))) - 1)[groups]
     return known[key]
 
@@ -47,22 +52,21 @@ def _text_codes(column: Column) -> Ints:
 
 
 def _copies(table: Table, plan: Plan, progress: Progress) -> Ints:
-    """Interviews are left out: each is a case of its own, and they are alike because they were asked alike."""
-    groups, interviews = np.arange(len(table)), interviews_in(table)
-    rows, forms = np.flatnonzero(~interviews), table.take(~interviews)
-    columns = [c for c in forms.columns if c.name not in (plan.target, plan.patient) and not is_reserved(c.name)]
+    """For each row, the first of its patient's."""
+    rows = np.arange(len(table))
+    columns = [c for c in table.columns if c.name not in (plan.target, plan.patient) and not is_reserved(c.name)]
     # A row's number or time stamp differs in its copies too.
-    varied = set(sorted((c for c in columns if 1 < len(c.texts) < len(forms)), key=_sameness)[:MOST_COLUMNS])
+    varied = set(sorted((c for c in columns if 1 < len(c.texts) < len(table)), key=_sameness)[:MOST_COLUMNS])
     if not (columns := [column for column in columns if column in varied]):
-        return groups
-    labels = key_codes(forms.column(plan.target)) if plan.target else np.zeros_like(rows)
+        return rows
+    labels = key_codes(table.column(plan.target)) if plan.target else np.zeros_like(rows)
     codes = np.stack([_bytes(_text_codes(column)).take(column.index) for column in columns])
-    groups = join(groups, rows, rows[find_copies(codes, labels, progress.part(0, 0.5))])
+    groups = join(rows, rows, find_copies(codes, labels, progress.part(0, 0.5)))
     measured = {place: column for place, column in enumerate(columns) if _is_measured(column)}
     if len(measured) > len(columns) / 6:
         for place, column in measured.items():
             codes[place] = _levels(column).take(column.index)
-        groups = join(groups, rows, rows[find_copies(codes, labels, progress.part(0.5, 1))])
+        groups = join(groups, rows, find_copies(codes, labels, progress.part(0.5, 1)))
     return groups
 
 
@@ -82,5 +86,5 @@ def _is_measured(column: Column) -> bool:
 def _levels(column: Column) -> Ints:
     """For each text. A patient's measurements are seldom the same twice, but they stay in their eighth of the range."""
     numbers = column.numbers[column.index[:: len(column.index) // _SAMPLE_ROWS + 1]]
-    cuts = np.nanquantile(numbers, np.arange(1, _LEVELS) / _LEVELS) if np.isfinite(numbers).any() else []
+    cuts = np.nanquantile(np.append(numbers, 0), np.arange(1, _LEVELS) / _LEVELS)
     return np.where(np.isnan(column.numbers), 0, np.searchsorted(cuts, column.numbers) + 1).astype(np.uint8)

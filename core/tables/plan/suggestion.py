@@ -7,6 +7,7 @@ import numpy as np
 
 from core.errors import TableError
 from core.progress import SILENT, Progress, Stage
+from core.question import Question
 from core.tables.audit.roles import likely_patient, named_site
 from core.tables.audit.survey import Survey, survey
 from core.tables.columns.guessing import guess_questions, tick_columns
@@ -69,7 +70,7 @@ def _entries(
     wanted = {table.column(name).name for name in names} - set(plan.roles)
     labels = read_diagnoses(table, plan)[1]
     ticks = tick_columns([c for c, reason in surveyed if not reason and c.column.name not in plan.roles], labels)
-    entries, questions, odd = [], [], {}
+    entries, questions, odd = [], list[Question](), {}
     for place, (contents, reason) in enumerate(surveyed):
         progress.part(0, 0.4).report(place / len(surveyed))
         column = contents.column

@@ -79,8 +79,8 @@ class DiagnosisPage(Page):
         self.complete_effect = Text(role="small")
         self.counts_card.body.setSpacing(2)
         self.counts_card.body.addWidget(self.counts, 1)
-        for widget in (self.unlabelled, self.complete, self.complete_effect):
-            self.counts_card.body.addWidget(widget)
+        for under in (self.unlabelled, self.complete, self.complete_effect):
+            self.counts_card.body.addWidget(under)
         right, both = QVBoxLayout(), row(spacing=12)
         right.setSpacing(12)
         right.addWidget(self.counts_card, 1)

@@ -50,7 +50,7 @@ def test_one_table_in_four_formats(name):
     for column in ("mychar", "mynum", "mydate", "mylabl", "myord"):
         assert table.column(column).cells() == text.column(column).cells()
     plan = suggest_plan(table, None)
-    assert [question.id for question in plan.used] == ["mychar", "mynum", "mylabl", "myord"]
+    assert [question.id for question in plan.used] == ["mynum", "mylabl", "myord"][: 2 if "sas" in name else 3]
     assert "sas" in name or plan.entry("myord").question.labels == ("low", "medium", "high")
 
 

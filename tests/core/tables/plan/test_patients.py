@@ -93,6 +93,13 @@ def test_a_repeating_identifier_is_found_under_any_header(tmp_path, written):
     assert (plan.patient, found.max() + 1, kept_together(whose, found)) == ("Fallnr", 60, 1)
 
 
+def test_a_patient_who_was_entered_under_two_numbers_is_one(tmp_path):
+    rows, whose = visits(noise(100, 24), 4)
+    table, plan = planned(tmp_path, with_column(rows, "MRN", lambda n, row: f"{whose[n]}-{n % 2}"))
+    found = patients_of(table, plan)
+    assert (plan.patient, found.max() + 1, kept_together(whose, found)) == ("MRN", 100, 1)
+
+
 def test_a_measurement_that_copies_share_stays_a_question(tmp_path):
     rows, whose = visits(noise(90, 14), 4)
     levels = np.random.default_rng(0).integers(120, 380, size=90)
