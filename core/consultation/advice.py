@@ -82,7 +82,10 @@ def _grounds(interview: Interview, verdict: Verdict) -> tuple[str, str]:
     still_open = f" {dangers} cannot be ruled out." if dangers else ""
     match phase:
         case Phase.CONFIRMED:
-            return f"{state}: {leader}", f"You could stop. It stands at {chance}, and the answers are typical of it."
+            return (
+                f"{state}: {leader}",
+                f"You could stop. It stands at {chance}, and the answers give no sign of anything else.",
+            )
         case Phase.FITS_NOTHING:
             return state, f"If that answer is right, the patient may have something that this model lacks.{still_open}"
         case Phase.WAITING:

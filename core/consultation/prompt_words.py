@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from core.consultation.overview import answer_label, awaited, is_confirmed, open_dangers
 from core.consultation.prompts import Kind, Prompt, stem_and_rows
+from core.consultation.search import example_line
 from core.interview.state import Interview, Status
 from core.interview.stopping import Verdict
 from core.languages import test_name
@@ -18,13 +19,14 @@ class PromptWords:
     """Where in the interview this is."""
     title: str
     help: str = ""
+    search_hint: str = "Add findings…"
 
 
 def words_for(interview: Interview, prompt: Prompt) -> PromptWords:
     questions = [interview.model.questionnaire[question_id] for question_id in prompt.questions]
     match prompt.kind:
         case Kind.OPENING:
-            return PromptWords("New case", "What brought the patient?")
+            return _opening(interview, has_form=bool(questions))
         case Kind.QUESTION:
             return PromptWords(_place_of(questions[0], interview), questions[0].wording, questions[0].help)
         case Kind.TICK_LIST:
@@ -64,6 +66,15 @@ def last_change(interview: Interview, question_ids: tuple[str, ...]) -> str:
     absent = absent if len(absent) > 2 else []
     told = [answered(each.wording, answer_label(interview, each.id)) for each in given if each not in absent]
     return " · ".join([*told, f"no to {len(absent)}" if told else f"None of those {len(absent)}"] if absent else told)
+
+
+def _opening(interview: Interview, has_form: bool) -> PromptWords:
+    example = example_line(interview.model)
+    such_as = f", such as “{isolated(example)}”" * bool(example)
+    if has_form:
+        return PromptWords("", "What brought the patient?", search_hint=f"Type findings{such_as}, or press Enter")
+    hint = f"Type what you already know, as you would jot it down{such_as}.\nWith nothing to enter, just press Enter."
+    return PromptWords("", "What brought the patient?", hint, "The complaint, and any other findings")
 
 
 def _place_of(question: Question, interview: Interview) -> str:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from operator import attrgetter
 
 from core.consultation.spelling import corrections, fold, respelt, searchable, words_of
@@ -27,6 +27,7 @@ _NEGATIONS = frozenset(
          "senza нет без hakuna لا بدون").split()
 )  # fmt: skip
 _NEGATING_START = re.compile("^(?:没有|沒有|无|無|不)")
+_LONGEST_EXAMPLE = 16
 _FILLERS = frozenset(fold("a an the has have had is of in with present positive de d du la le").split())
 
 
@@ -131,8 +132,13 @@ def holds_words(known: str, typed: str) -> bool:
     return all(word in known or respelt(word) in known for word in words_of(typed))
 
 
-def prepare_search(model: Model) -> None:
-    _index_of(model)
+@lru_cache(maxsize=1)
+def example_line(model: Model) -> str:
+    """Two of the model's own findings, as they could be typed. Empty if it has none with a short name."""
+    findings = (each for each in model.questions if each.no is not None and each.evidence and not each.test)
+    names = (min((each.wording, *each.other_words[:1]), key=len) for each in findings)
+    short = list(islice((name.lower() for name in names if len(name) <= _LONGEST_EXAMPLE and name[-1:].isalpha()), 2))
+    return ", no ".join(short) if model.language.startswith("en") else "".join(short[:1])
 
 
 def _joined(model: Model, text: str, most: int) -> list[Mention]:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QLayout, QScrollArea, QWidget
 
 from core.consultation.prompts import Kind
 from core.model import Model
@@ -22,9 +22,9 @@ from desktop_app.support.jobs import Jobs
 from desktop_app.widgets.controls import scrolling
 
 _GAP = 12
-_LEAST_ABOVE, _LEAST_BELOW = 19, 11
-"""In heights of a line of text. On a small screen the upper cards fill it, and the others are a scroll away."""
-_SHARES_ABOVE = 0.68, 0.6
+_LEAST_HEIGHT, _SCROLLED_HEIGHT = 27, 12
+"""In lines of text. With less height, the upper cards fill it, and the lower ones are a scroll away."""
+_LEFT_SHARE, _QUESTION_SHARE, _DIAGNOSES_SHARE = 0.53, 0.68, 0.61
 _SAMPLED_WORDINGS = 20
 
 
@@ -45,16 +45,9 @@ class InterviewScreen(QScrollArea):
         self._painted = False
         self._laid_out_for: Model | None = None
         self._cards = QWidget()
-        across = QHBoxLayout(self._cards)
-        across.setContentsMargins(0, 0, 0, 0)
-        across.setSpacing(_GAP)
-        self._columns = (self.question, self.ranking), (self.diagnoses, self.details)
-        for cards, width in zip(self._columns, (53, 47), strict=True):
-            down = QVBoxLayout()
-            across.addLayout(down, width)
-            for card in cards:
-                card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # wording never moves a card
-                down.addWidget(card)
+        for card in (self.question, self.diagnoses, self.ranking, self.details):
+            card.setParent(self._cards)
+            card.body.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)  # wording never moves a card
         scrolling(self._cards, self)
         self.setAccessibleName("The interview")
         ranking, diagnoses, details = self.ranking, self.diagnoses, self.details
@@ -110,26 +103,31 @@ class InterviewScreen(QScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._share_height()
+        self._place_cards()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._painted:
             self._painted = True
             QTimer.singleShot(0, self, self._load_charts)
 
-    def _share_height(self) -> None:
+    def _place_cards(self) -> None:
         """A test's form takes its whole column."""
-        line, room = self.fontMetrics().height(), self.viewport().height()
-        is_cramped = room < (_LEAST_ABOVE + 8) * line
-        self._cards.setFixedHeight(room + _GAP + _LEAST_BELOW * line if is_cramped else room)
-        for (upper, lower), share in zip(self._columns, _SHARES_ABOVE, strict=True):
-            upper.setFixedHeight(room if is_cramped or lower.isHidden() else round(share * (room - _GAP)))
+        line, width, room = self.fontMetrics().height(), self.viewport().width(), self.viewport().height()
+        is_cramped = room < _LEAST_HEIGHT * line
+        height, middle = room + _GAP + _SCROLLED_HEIGHT * line if is_cramped else room, round(_LEFT_SHARE * width)
+        self._cards.setFixedHeight(height)
+        self.ranking.setVisible(is_cramped or self._consultation.prompt.kind is not Kind.RESULTS)
+        for upper, lower, share, left, right in (
+            (self.question, self.ranking, _QUESTION_SHARE, 0, middle - _GAP // 2),
+            (self.diagnoses, self.details, _DIAGNOSES_SHARE, middle + _GAP // 2, width),
+        ):
+            split = room if is_cramped or lower.isHidden() else round(share * (room - _GAP))
+            upper.setGeometry(left, 0, right - left, split)
+            if not lower.isHidden():
+                lower.setGeometry(left, split + _GAP, right - left, height - split - _GAP)
 
     def _follow_prompt(self) -> None:
-        is_form = self._consultation.prompt.kind is Kind.RESULTS and self._cards.height() <= self.viewport().height()
-        if is_form != self.ranking.isHidden():
-            self.ranking.setVisible(not is_form)
-            self._share_height()
+        self._place_cards()
         self.verticalScrollBar().setValue(0)
 
     def _follow_model(self) -> None:

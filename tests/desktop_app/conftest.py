@@ -48,7 +48,7 @@ def launch(qtbot, tmp_path):
             core.save(subject, tmp_path / "model.nextdx")
             subject = tmp_path / "model.nextdx"
         window = MainWindow()
-        qtbot.addWidget(window)
+        qtbot.addWidget(window, before_close_func=lambda each: each.consultation.draft.clear())  # or it would ask
         window.resize(1280, 690)
         window.launch(subject)
         window.show()

@@ -68,7 +68,7 @@ class _ChartCard(Card):
         if self._consultation.is_open:
             self._show_header(self._consultation.interview)
             if self.chart:
-                places = min(12, max(3, int(self._slot.height() / (1.8 * self.fontMetrics().height()))))
+                places = min(12, max(3, int(self._slot.height() / (1.65 * self.fontMetrics().height()))))
                 rows = self._rows(self._consultation.interview, places)
                 self.chart.show_rows(rows, len(rows) if self._fills_its_height else places)
 
@@ -140,13 +140,14 @@ class RankingCard(_ChartCard):
     def _rows(self, interview: Interview, most: int) -> list[BarRow]:
         best, unit = list(islice(ranked(interview), most)), f" {unit_of(interview)}"
         scale, prompt = full_scale(best, interview), self._consultation.prompt
+        in_front = {Kind.OPENING: (), Kind.TICK_LIST: prompt.questions[:1]}.get(prompt.kind, prompt.questions)
         return [
             BarRow(
                 line.question.id,
                 line.label,
                 line.merit / scale,
                 bits(line.merit),
-                marked=prompt.kind is not Kind.OPENING and line.question.id in prompt.questions,
+                marked=line.question.id in in_front,
                 unit=unit,
                 tag=tag_of(line.question, interview),
             )

@@ -47,7 +47,7 @@ class DetailsCard(Card):
         self.rule.setToolTip(tooltip("Rank the questions by what they tell about this one diagnosis"))
         columns = [Heading("", 4.4, shrinks=True), Heading("Finding"), Heading("Answer", 9.5, shrinks=True)]
         columns += [Heading("In this\ndiagnosis", 5.2, right=True), Heading("In other\ndiagnoses", 5.5, right=True)]
-        self.reasons = Rows[tuple[Reason, bool]]("For and against", columns, _reason_cells, one_click=True)
+        self.reasons = Rows[tuple[Reason, bool]]("For and against", columns, self._reason_cells, one_click=True)
         self.reasons.chosen.connect(lambda item: consultation.pick(item[0].question_id))
         columns = [Heading(""), Heading("", 13, shrinks=True), Heading("", 4.6, right=True)]
         self.answers = Rows[AnswerLine | RecordedAnswer]("Answers so far", columns, _answer_cells, one_click=True)
@@ -125,13 +125,16 @@ class DetailsCard(Card):
             plot = partial(plot_history, history=history, confirmed=confirmed, host=self.history)
             self.history.plot(plot, describe_history(history, confirmed))
 
+    def _reason_cells(self, item: tuple[Reason, bool]) -> Sequence[Cell]:
+        questionnaire, question_id = self._consultation.model.questionnaire, item[0].question_id
+        return _reason_cells(*item, questionnaire[question_id].help if question_id in questionnaire else "")
+
     def _change(self, line: AnswerLine | RecordedAnswer) -> None:
         if isinstance(line, AnswerLine):
             self._consultation.pick(line.question_id)
 
 
-def _reason_cells(item: tuple[Reason, bool]) -> Sequence[Cell]:
-    reason, telling = item
+def _reason_cells(reason: Reason, telling: bool, about: str) -> Sequence[Cell]:
     supports = reason.log_odds > 0
     tone: Tone = "text" if telling else "muted"
     weight = Cell("·", "muted", hint="Neither for nor against")
@@ -142,8 +145,8 @@ def _reason_cells(item: tuple[Reason, bool]) -> Sequence[Cell]:
     commonness = f"In this diagnosis, the answer is {reason.commonness}"
     return (
         weight,
-        Cell(reason.wording, tone),
-        Cell(reason.answer, tone),
+        Cell(reason.wording, tone, hint=f"{reason.wording}\n{about}".strip()),
+        Cell(reason.answer, tone, hint=f"{reason.answer}\n{about}".strip()),
         Cell(percent(reason.frequency), tone, hint=commonness),
         Cell(percent(reason.frequency_elsewhere), "muted", hint=commonness),
     )

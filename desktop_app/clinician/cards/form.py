@@ -229,14 +229,17 @@ class Form(QScrollArea):
         self._draft = draft
         self.rows: list[_Row] = []
         self.setAccessibleName("Form")
+        self._sheet = QWidget()
+        self._lines = column(self._sheet, spacing=0)
+        self._lines.addStretch()
+        scrolling(self._sheet, self)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
-    def offer(self, questions: Sequence[Question], after: QWidget) -> None:
-        """`after` is what Tab comes from."""
-        if not (questions or self.rows):
-            return
-        sheet = QWidget()
-        lines = column(sheet, spacing=0)
+    def offer(self, questions: Sequence[Question], with_help: bool) -> None:
+        """Without `with_help`, a question's help shows on hover."""
+        for old in self.rows:
+            old.hide()
+            old.deleteLater()  # it may be handling the key that led here
         self.rows = [
             (_TypedRow if each.scale or each.width > MOST_BUTTONS else _ChoiceRow)(each, self._draft)
             for each in questions
@@ -244,16 +247,13 @@ class Form(QScrollArea):
         for place, each in enumerate(self.rows):
             each.moved.connect(lambda step, place=place: self._move(place + step))
             each.entered.connect(self.entered if each is self.rows[-1] else partial(self._move, place + 1))
+            if with_help and each.question.help:
+                each.lines.addWidget(Text(each.question.help, "small"))
             each.refresh()
-            lines.addWidget(each)
-        lines.addStretch()
-        if old := self.takeWidget():
-            old.deleteLater()  # one of its rows may be handling the key that led here
-        scrolling(sheet, self)
-        sheet.show()
-        for each in self.rows:
-            QWidget.setTabOrder(after, each)
-            after = each
+            self._lines.insertWidget(place, each)
+            each.show()
+            QWidget.setTabOrder(self.rows[place - 1] if place else self, each)
+        self.verticalScrollBar().setValue(0)
 
     def start(self) -> None:
         """At the first row that is still blank."""

@@ -105,8 +105,10 @@ class QuestionCard(QuestionFrame):
                 QApplication.sendEvent(field, event)
         elif key == ENTER_KEY:
             self.typing.reject_number()
-        else:
+        elif key.isalpha() or self.typing.in_a_burst():
             self.typing.reject(event.text())
+        else:
+            self.typing.note(key, event.text())  # a slip of the finger, unless more follows
 
     def _keys(self) -> dict[str, Callable[[], object]]:
         choices = {each.key: do for each, do in zip(self.buttons.buttons, self._choices, strict=True)}
@@ -151,13 +153,13 @@ class QuestionCard(QuestionFrame):
         self.search.reset()
         self._choices, self._acts, self._unshown_keys = [], {}, {}
         self.buttons.offer((), ())
-        self.form.offer(self.questions if consultation.prompt.is_form else (), self.form)
+        self.form.offer(self.questions if consultation.prompt.is_form else (), with_help=self._kind is Kind.OPENING)
         offer = {Kind.QUESTION: self._offer_question, Kind.TICK_LIST: self._offer_list}.get(self._kind)
         body = (offer or (self._offer_form if consultation.prompt.is_form else self._offer_test))()
+        self.last.setText(last_change(interview, consultation.last_questions))
         words = words_for(interview, consultation.prompt)
         self.show_words(self._kind, words, body, is_crowded=len(self._choices) > 4)
         self._show_acts()
-        self.last.setText(last_change(interview, consultation.last_questions))
         is_answered = bool(self.question and self.question.id in interview.replies)
         is_awaited = self._kind not in (Kind.WAIT, Kind.RESULTS) and prompts.awaited_results(interview)
         self.undo.setVisible(bool(consultation.last_questions))

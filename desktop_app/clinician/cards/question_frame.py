@@ -18,8 +18,6 @@ from desktop_app.widgets.card import Card
 from desktop_app.widgets.controls import button, column, keep_room, row, scrolling
 from desktop_app.widgets.text import Line, Text, set_role, tooltip
 
-_SEARCH_HINTS = "Add findings, such as “cough, no fever”", "Type the complaint and any findings, or press Enter"
-
 
 class QuestionFrame(Card):
     def __init__(self, consultation: Consultation) -> None:
@@ -47,7 +45,7 @@ class QuestionFrame(Card):
 
     def _lay_out(self) -> None:
         words = QWidget()
-        stack = column(words, spacing=4)
+        stack = self._stack = column(words, spacing=4)
         stack.addStretch(1)
         stack.addWidget(self.wording)
         stack.addWidget(self.help)
@@ -65,10 +63,14 @@ class QuestionFrame(Card):
         self.body.setContentsMargins(18, 14, 18, 12)
         self.body.setSpacing(6)
         self.body.removeItem(self.header)
+        self._above = QWidget()
+        self.body.addWidget(self._above, 1)
         self.body.addWidget(self.heading_above)
         self.body.addLayout(row(self.search, self.results, self.language))
-        self.body.addLayout(top)
-        self._bodies = {self._words: 1, self.buttons: 0, self.number: 0, self.many: 4, self.ticks: 1, self.form: 1}
+        self._strip = QWidget()
+        self._strip.setLayout(top)
+        self.body.addWidget(self._strip)
+        self._bodies = {self._words: 2, self.buttons: 0, self.number: 0, self.many: 8, self.ticks: 1, self.form: 1}
         for widget, stretch in self._bodies.items():
             self.body.addWidget(widget, stretch)
         self.body.addSpacing(2)
@@ -85,7 +87,7 @@ class QuestionFrame(Card):
         is_tall = body in (self.ticks, self.form)
         lines = self.fontMetrics().horizontalAdvance(words.title) / self.width() * (1.5 if is_crowded else 1)
         set_role(self.wording, "question" if lines < 0.8 else "title" if lines < 1.5 else "long-title")
-        self.search.setPlaceholderText(_SEARCH_HINTS[kind is Kind.OPENING])
+        self.search.setPlaceholderText(words.search_hint)
         for label, text in (
             (self.heading_above, words.title * (kind is Kind.OPENING)),
             (self.heading_below, words.title * (is_tall and kind is not Kind.OPENING)),
@@ -95,9 +97,12 @@ class QuestionFrame(Card):
         ):
             label.setText(text)
             label.setVisible(bool(text))
-        if kind is Kind.OPENING and body is None:
-            self.wording.hide()
+        is_search_alone = kind is Kind.OPENING and body is None
+        self._above.setVisible(is_search_alone)
+        self._stack.setStretch(0, not is_search_alone)
+        self.wording.setVisible(not is_search_alone)
         self._words.verticalScrollBar().setValue(0)
         for widget in self._bodies:
             widget.setVisible(not is_tall if widget is self._words else widget is body)
+        self._strip.setVisible(kind is not Kind.OPENING or bool(self.last.text()))
         self.setAccessibleName(words.title)

@@ -223,6 +223,10 @@ def test_nothing_overlaps_on_a_small_screen(launch, model):
     clinic.window.setFixedSize(911, 450)
     clinic.settle()
     for _ in range(5):
+        cards = [
+            each.geometry() for each in (clinic.card, clinic.screen.diagnoses, clinic.screen.ranking, clinic.details)
+        ]
+        assert not any(a.intersects(b) for at, a in enumerate(cards) for b in cards[:at])
         for card in (clinic.card, clinic.screen.diagnoses):
             parts = [w for kind in (QAbstractButton, QLabel, QLineEdit) for w in card.findChildren(kind)]
             areas = [w.visibleRegion().boundingRect().translated(w.mapTo(card, QPoint())) for w in parts]
