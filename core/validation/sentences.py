@@ -1,5 +1,7 @@
 """A validation's figures in plain words, the same on every screen, report and command."""
 
+import math
+
 from core.summary import Calibration, Holdout, Method, Summary
 from core.support.estimates import Bounds, Estimate
 from core.support.phrases import listing, plural, share
@@ -74,9 +76,10 @@ def stop_sentence(summary: Summary) -> str:
 
 
 def effort_sentence(effort: Effort) -> str:
+    cost = "" if math.isclose(effort.cost, effort.questions, rel_tol=1e-4) else f", at a cost of {effort.cost:,.1f}"
     return (
-        f"With tick lists and whole tests, an interview takes {effort.screens:.1f} screens and {effort.questions:.1f} "
-        f"answers on average, at a cost of {effort.cost:,.1f}, and is right in {share(effort.accuracy.value)}."
+        f"With tick lists{' and whole tests' if effort.tests else ''}, an interview takes {effort.screens:.1f} screens "
+        f"and {effort.questions:.1f} answers on average{cost}, and is right in {share(effort.accuracy.value)}."
     )
 
 
@@ -125,9 +128,6 @@ def key_figures(summary: Summary) -> list[tuple[str, str]]:
     stop = summary.stop
     figures = {
         "Tested by": f"{method_text(summary.method).capitalize()}: {plural(summary.cases, 'case')}{sample}",
-        "Stopping": stop_sentence(summary),
-        "On the screen": effort_sentence(stop.effort) if stop.effort else "",
-        "Under stress": stress_sentence(stop),
         "Right at the stop": interval(stop.accuracy),
         "Right with every answer": interval(scores.accuracy),
         "Right at an unseen site": f"{interval(unseen.scores.accuracy)}, over {unseen.sites:,} sites" if unseen else "",
@@ -142,6 +142,11 @@ def key_figures(summary: Summary) -> list[tuple[str, str]]:
         figures["CSMF accuracy"] = (
             f"{csmf.here:.2f} on these cases; {csmf.other_mixes:.2f} with other mixes of diagnoses{elsewhere}"
         )
+    figures |= {
+        "Stopping": stop_sentence(summary),
+        "On the screen": effort_sentence(stop.effort) if stop.effort else "",
+        "Under stress": stress_sentence(stop),
+    }
     return [(label, text) for label, text in figures.items() if text]
 
 

@@ -1,5 +1,6 @@
 """What is known of a model, on the console and on paper, for `train`, `evaluate` and `compare`."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from desktop_app.support.console import columns, show, show_json, tell
 
 _MOST_ROWS = 30
 _LONGEST_CELL = 40
+_LONGEST_LAST_CELL = 100
 
 
 def show_dossier(dossier: Dossier, as_json: bool) -> None:
@@ -27,7 +29,7 @@ def show_dossier(dossier: Dossier, as_json: bool) -> None:
 def show_exhibit(exhibit: Exhibit) -> None:
     rows, hidden = exhibit.rows[:_MOST_ROWS], len(exhibit.rows) - _MOST_ROWS
     if exhibit.header and rows:
-        rows = [exhibit.header, *([shorten(cell, _LONGEST_CELL) for cell in row] for row in rows)]
+        rows = [exhibit.header, *map(_shortened, rows)]
     rest = [f"  The PDF report and --json have {plural(hidden, 'more row')}."] if hidden > 0 else []
     show("", exhibit.title, *([f"  {exhibit.text}"] if exhibit.text else []), *columns(rows), *rest)
 
@@ -37,6 +39,10 @@ def save_dossier(dossier: Dossier, path: Path) -> None:
 
     write_report(dossier, path)
     tell(f"Saved {path}")
+
+
+def _shortened(row: Sequence[str]) -> list[str]:
+    return [*(shorten(cell, _LONGEST_CELL) for cell in row[:-1]), shorten(row[-1], _LONGEST_LAST_CELL)]
 
 
 def _as_json(dossier: Dossier) -> dict[str, object]:

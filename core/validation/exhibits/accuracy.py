@@ -1,5 +1,6 @@
 """How often the model is right: overall, for each diagnosis, at each site and in each subgroup."""
 
+from core.cases import FEW_PATIENTS
 from core.summary import Holdout, Summary
 from core.support.phrases import percent
 from core.validation import sentences
@@ -11,10 +12,10 @@ from core.validation.sentences import bounded, interval
 
 MOST_IN_MATRIX = 30
 _STEPS = (1, 3, 5, 10, 20, 30)
-_CALIBRATION = ("Shown", "Off by")
+_CALIBRATION = ("Mean shown", "Cal. error")
 _ABOUT_CALIBRATION = (
-    "With every answer. “Shown” is the leader's mean probability, which should match the share that was right. "
-    "“Off by” is the calibration error in points; chance alone gives a small group several."
+    "With every answer. The mean probability shown for the leader should match the share that was right. The "
+    "calibration error is in points, and chance alone gives a small group several."
 )
 
 
@@ -91,7 +92,11 @@ def sites(validation: Validation) -> Exhibit | None:
         for row, site in zip(rows, seen, strict=True):
             row[2:2] = _figures(site)
     return Exhibit(
-        "Each site", text if unseen else "", header, rows, f"{_ABOUT_CALIBRATION} “CSMF” is the CSMF accuracy."
+        "Each site",
+        text if unseen else "",
+        header,
+        rows,
+        f"{_ABOUT_CALIBRATION} CSMF is the accuracy of the site's shares of each diagnosis.",
     )
 
 
@@ -100,6 +105,7 @@ def subgroups(validation: Validation) -> Exhibit | None:
         ("" if place else column, *_named(group), *_figures(group))
         for column, groups in by_subgroup(validation.scored).items()
         for place, group in enumerate(groups)
+        if group.name or group.cases >= FEW_PATIENTS
     ]
     header = ("By", "Subgroup", "Cases", "Right", *_CALIBRATION)
     return Exhibit("Subgroups", "", header, rows, _ABOUT_CALIBRATION) if rows else None

@@ -71,7 +71,7 @@ def _topics(dossier: Dossier) -> Iterator[_Topic]:
     yield Medium.REPORT, lambda: account.method(model, validation)
     yield Medium.REPORT, lambda: accuracy.against_baselines(summary)
     yield Medium.REPORT, lambda: advice.stopping(summary)
-    yield _EVERYWHERE, lambda: advice.under_stress(summary)
+    yield _ON_REQUEST, lambda: advice.under_stress(summary)
     yield _EVERYWHERE, lambda: advice.tests(summary)
     yield _EVERYWHERE, lambda: advice.by_diagnosis(validation)
     yield _EVERYWHERE, lambda: accuracy.by_diagnosis(summary)

@@ -3,8 +3,10 @@
 import numpy as np
 
 from core.model import Model
+from core.question import Question
 from core.summary import Summary
 from core.support.phrases import listing, plural, share
+from core.tables.table import name_key
 from core.validation.baselines import best_fixed_order
 from core.validation.exhibits.exhibit import Exhibit
 from core.validation.sentences import fixed_form_needs, interval
@@ -16,8 +18,8 @@ def carriers(model: Model, summary: Summary) -> Exhibit | None:
     return Exhibit(
         "Questions that carry the model",
         "Check that each can be answered before the diagnosis is known. One that cannot flatters every figure.",
-        ("Question", "Column", "Share"),
-        [(model.questionnaire[one.question].wording, one.question, share(one.share)) for one in summary.carriers],
+        ("Share", "Question"),
+        [(share(one.share), _with_column(model.questionnaire[one.question])) for one in summary.carriers],
         "A question's share is of all that the held-out interviews learned about the recorded diagnoses.",
     )
 
@@ -40,3 +42,9 @@ def short_form(model: Model, summary: Summary) -> Exhibit | None:
         "The order is the finished model's. Each held-out case was asked in the order chosen by the model that had not "
         "seen it. For the probabilities, type the forms into a table and predict for it.",
     )
+
+
+def _with_column(question: Question) -> str:
+    """The column first, so that a line which is cut short still names it."""
+    same = name_key(question.id) == name_key(question.wording)
+    return question.id if same else f"{question.id}: {question.wording}"

@@ -1,7 +1,7 @@
 """The tab that holds all the detail, a topic at a time."""
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.tables.table import Table
 from core.validation.dossier import Dossier
@@ -11,7 +11,7 @@ from desktop_app.analyst.parts.fields import form
 from desktop_app.analyst.parts.grid import Grid
 from desktop_app.analyst.review.tabs import ChartOrTable, Tab
 from desktop_app.charts.base import Chart
-from desktop_app.charts.validation_panels import draw_panels
+from desktop_app.charts.validation_panels import draw_panels, rows_of
 from desktop_app.support.jobs import Jobs
 from desktop_app.widgets.controls import column, row, scrolling
 from desktop_app.widgets.rows import Cell, Heading, Rows
@@ -26,15 +26,15 @@ class FiguresTab(Tab):
     def __init__(self) -> None:
         super().__init__()
         self._wanted: Dossier | None = None
-        self._jobs = Jobs(self)
+        self._jobs, self._first, self._topic = Jobs(self), "", ""
         self.topics: Rows[Exhibit] = Rows("Topics", [Heading("")], lambda exhibit: [Cell(exhibit.title)])
         self.topics.selectionModel().currentChanged.connect(lambda: self._show_topic())
         self.page: ExhibitPage | None = None
-        self._pages = QStackedWidget()
+        self._area = scrolling(QWidget())
         layout = row(spacing=20)
         layout.setContentsMargins(0, 8, 0, 0)
         layout.addWidget(self.topics, 1)
-        layout.addWidget(self._pages, 3)
+        layout.addWidget(self._area, 3)
         self.setLayout(layout)
 
     def show_dossier(self, dossier: Dossier, table: Table) -> None:
@@ -51,28 +51,30 @@ class FiguresTab(Tab):
         def done(found: list[Exhibit]) -> None:
             titles, self._wanted = [exhibit.title for exhibit in found], None
             self.topics.fill(found)
-            self.topics.selectRow(titles.index(last.title) if last and last.title in titles else 0)
+            # A new first topic, such as a comparison, is what was just asked for.
+            self.topics.selectRow(
+                titles.index(self._topic) if self._topic in titles and titles[0] == self._first else 0
+            )
+            self._first = titles[0]
 
         if (dossier := self._wanted) and self.isVisible():
-            last = self.topics.current
             self.topics.fill([], "Working out the figures…")
             self._show_topic()
             self._jobs.start(lambda progress: exhibits(dossier, Medium.WINDOW, progress), done)
 
     def _show_topic(self) -> None:
-        if self.page:
-            self._pages.removeWidget(self.page)
-            self.page.deleteLater()
         self.page = ExhibitPage(exhibit) if (exhibit := self.topics.current) else None
-        if self.page:
-            self._pages.addWidget(self.page)
+        self._topic = exhibit.title if exhibit else self._topic
+        self._area.setWidget(content := self.page or QWidget())
+        content.setAutoFillBackground(False)
 
 
 class ExhibitPage(QWidget):
     def __init__(self, exhibit: Exhibit) -> None:
         super().__init__()
         self.exhibit = exhibit
-        layout, heading = column(self, spacing=8, top=4), row(Text(exhibit.title, "heading", wrap=False), None)
+        layout, heading = column(self, spacing=8), row(Text(exhibit.title, "heading", wrap=False), None)
+        layout.setContentsMargins(0, 4, 6, 0)
         layout.addLayout(heading)
         if exhibit.text:
             layout.addWidget(Text(exhibit.text))
@@ -92,6 +94,7 @@ def _chart(exhibit: Exhibit, panels: Panels) -> Chart:
     chart = Chart(exhibit.title)
     titles = "; ".join(panel.title for panel in panels.panels)
     chart.plot(lambda figure, palette: draw_panels(figure, panels, palette), f"{exhibit.text} {titles}")
+    chart.setMinimumHeight((4 + 8 * rows_of(panels)) * chart.fontMetrics().height())
     return chart
 
 
@@ -110,4 +113,4 @@ def _labelled(exhibit: Exhibit) -> QWidget:
         lines.addRow(Text(label, "muted", wrap=False), Text(text))
     lines.setSpacing(10)
     content.setLayout(lines)
-    return scrolling(content)
+    return content

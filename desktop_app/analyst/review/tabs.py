@@ -92,14 +92,14 @@ class AccuracyTab(ChartTab):
             pair.setSpacing(0)
             pair.addWidget(Text(name, "small"))
             pair.addWidget(figure)
-            self.side.insertLayout(self.side.count() - 1, pair)
+            self.side.insertLayout(self.side.count() - 2, pair)
         self._carried_by, self.carriers = Text("Carried most by", "small"), [Line() for _ in range(_CARRIERS)]
         lines = QVBoxLayout()
         lines.setContentsMargins(0, 6, 0, 0)
         lines.setSpacing(2)
         for widget in (self._carried_by, *self.carriers):
             lines.addWidget(widget)
-        self.side.insertLayout(self.side.count() - 1, lines)
+        self.side.insertLayout(self.side.count() - 2, lines)
 
     def show_dossier(self, dossier: Dossier, table: Table) -> None:
         super().show_dossier(dossier, table)

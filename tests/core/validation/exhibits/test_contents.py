@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.support.phrases import share
 from core.validation.baselines import best_fixed_order
 from core.validation.dossier import Dossier
 from core.validation.exhibits import probabilities, questions
@@ -24,12 +25,14 @@ def test_every_medium_shows_stress_tests_and_each_diagnosiss_record():
     stop = FOUND.summary.stop
     for medium in Medium:
         found = shown(Dossier(MODEL, FOUND), medium)
-        stressed = [text for _, text in found["Confidently wrong advice"].rows]
-        assert stressed[1:] == [interval(stop.sure_and_wrong_with_slips), interval(stop.sure_of_unlisted)]
+        lacking = f"{share(stop.sure_of_unlisted.value)} of patients whose diagnosis the model lacks"
+        assert lacking in dict(found["Key figures"].rows)["Under stress"]
         assert found["Tests"].rows == [("Biopsy", interval(stop.effort.tests[0][1]))]
         assert f"{stop.effort.screens:.1f} screens" in dict(found["Key figures"].rows)["On the screen"]
         assert sum(int(row[1]) for row in found["Each diagnosis's advice"].rows) == round(300 * stop.confident.share)
         assert found["Questions that carry the model"].rows
+    stressed = [text for _, text in found["Confidently wrong advice"].rows]
+    assert stressed[1:] == [interval(stop.sure_and_wrong_with_slips), interval(stop.sure_of_unlisted)]
 
 
 def test_a_check_withholds_confident_advice_where_the_models_own_validation_does():
