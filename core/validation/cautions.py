@@ -29,7 +29,7 @@ _WORDS = {
     ),
     Weakness.SITE_BOUND: (
         "Much of what the model has learned is about its own sites: it is right in {right} there, and in {unseen} at "
-        "a site that it has not seen. Expect the second figure anywhere else."
+        "a site that it has not seen. Anywhere else, expect nearer the second figure."
     ),
     Weakness.ONE_QUESTION: (
         "One question carries nearly the whole model: {names}. Switch it off if its answer is known only once the "

@@ -10,7 +10,7 @@ from desktop_app.charts.validation import draw_bins
 from desktop_app.support.theme import Palette
 
 _MOST_ACROSS = 4
-_LETTERS_ACROSS = 76
+_LETTERS_ACROSS = 88
 
 
 def rows_of(chart: Panels) -> int:

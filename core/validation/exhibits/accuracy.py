@@ -91,13 +91,8 @@ def sites(validation: Validation) -> Exhibit | None:
         header[2:2] = "Right when seen", *_CALIBRATION
         for row, site in zip(rows, seen, strict=True):
             row[2:2] = _figures(site)
-    return Exhibit(
-        "Each site",
-        text if unseen else "",
-        header,
-        rows,
-        f"{_ABOUT_CALIBRATION} CSMF is the accuracy of the site's shares of each diagnosis.",
-    )
+    note = f"{_ABOUT_CALIBRATION} CSMF is the accuracy of the site's shares of each diagnosis."
+    return Exhibit("Each site", text if unseen else "", header, rows, note)
 
 
 def subgroups(validation: Validation) -> Exhibit | None:

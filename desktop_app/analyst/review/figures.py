@@ -18,6 +18,7 @@ from desktop_app.widgets.rows import Cell, Heading, Rows
 from desktop_app.widgets.text import Text
 
 _LONG_CELL = 24
+_FEW_COLUMNS = 5
 
 
 class FiguresTab(Tab):
@@ -99,11 +100,12 @@ def _chart(exhibit: Exhibit, panels: Panels) -> Chart:
 
 
 def _grid(exhibit: Exhibit) -> QWidget:
-    """The columns of long texts share the room that the others leave."""
+    """Long texts share the room that the other columns leave, unless those are so many that it scrolls sideways."""
     longest = [max(map(len, cells)) for cells in zip(*exhibit.rows, strict=True)]
-    grid = Grid(exhibit.title, stretched=[place for place, most in enumerate(longest) if most > _LONG_CELL])
+    long = [place for place, most in enumerate(longest) if most > _LONG_CELL and len(longest) <= _FEW_COLUMNS]
+    grid = Grid(exhibit.title, stretched=long)
     grid.show_rows(exhibit.header, exhibit.rows)
-    grid.horizontalHeader().setStretchLastSection(max(longest) <= _LONG_CELL)
+    grid.horizontalHeader().setStretchLastSection(not long)
     return grid
 
 
