@@ -27,6 +27,7 @@ _SEQUENCES = [
     _ROMAN,
     ("never", "former", "current"),
 ]
+_INTENSIFIERS = ("very", "strongly", "much")
 _UNRANKED = "*"
 _DEGREES = (
     "no, not, none, nil, never, nowhere, absent, negative, neg",
@@ -77,6 +78,7 @@ def are_grades(texts: Collection[str]) -> bool:
     keys = set(map(spelling_key, texts))
     degrees = set(map(_degree, keys))
     by_word = len(degrees) == len(keys) and degrees.isdisjoint((_DEGREE[_UNRANKED], _DEGREE["other"], math.inf))
+    by_word &= all(word in _DEGREE or word in _INTENSIFIERS for key in keys for word in words_of(key))
     banded = all(_BAND.fullmatch(key) for key in keys) and not all(key.isdecimal() for key in keys)
     plusses = all((key.endswith("+") and not key[0].isalpha()) or key == "trace" or key in NO for key in keys)
     return by_word or banded or plusses or keys <= set(_ROMAN)
@@ -95,7 +97,7 @@ def _degree(key: str) -> float:
     if key in NOT_APPLICABLE:
         return math.inf
     first, *rest = words_of(key)[:2] or [""]
-    if first in ("very", "strongly", "much") and rest and rest[0] in _DEGREE:
+    if first in _INTENSIFIERS and rest and rest[0] in _DEGREE:
         return _DEGREE[rest[0]] + (0.5 if _DEGREE[rest[0]] > _DEGREE["normal"] else -0.5)
     return _DEGREE.get(first, 0.0 if key == "-" else _DEGREE[_UNRANKED])
 

@@ -37,7 +37,13 @@ class Contents:
 
     @staticmethod
     def of(column: Column, table_codes: Collection[float] = ()) -> "Contents":
-        return Contents(column, unknown_texts(column, table_codes))
+        if table_codes:
+            return Contents(column, unknown_texts(column, table_codes))
+        # Kept on the column, like its cached properties, so that it goes when the column does.
+        kept: dict[str, Contents] = vars(column)
+        if "contents" not in kept:
+            kept["contents"] = Contents(column, unknown_texts(column))
+        return kept["contents"]
 
     @cached_property
     def known(self) -> Flags:

@@ -79,8 +79,9 @@ def are_nominal_codes(contents: Contents, labels: Ints) -> bool:
     table = table[table.sum(axis=1) >= 5]
     if len(table) < 6 or table.sum() < 0.9 * counted.sum():
         return False
-    scores = _departures(table.astype(float))
-    freedom = (len(table) - 1) * (scores.shape[1] - 1)
+    # A measurement's floor and ceiling may well be unlike their neighbours.
+    scores = _departures(table[1:-1].astype(float))
+    freedom = (len(scores) - 1) * (scores.shape[1] - 1)
     excess = (scores**2).sum() - freedom
     # In a measurement, neighbours depart from the whole table in the same direction.
     alike = (scores[:-1] * scores[1:]).sum()

@@ -140,7 +140,8 @@ def test_the_diagnoses_tell_codes_from_amounts():
     rng = np.random.default_rng(0)
     codes = rng.integers(1, 21, 900)
     noise = rng.random(900) < 0.2
-    for usual, is_number in ((rng.integers(0, 3, 21)[codes], False), (codes // 7, True), (codes * 0, True)):
+    amounts = (codes // 7, codes * 0, (codes == 1) + 2 * (codes == 20))
+    for usual, is_number in ((rng.integers(0, 3, 21)[codes], False), *((each, True) for each in amounts)):
         (question,), _ = read(codes.tolist(), labels=np.where(noise, rng.integers(0, 3, 900), usual))
         assert (bool(question.scale), question.ordered) == (is_number, False)
 
