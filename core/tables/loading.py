@@ -12,6 +12,7 @@ from core.errors import FileError, TableError
 from core.limits import MOST_TABLE_BYTES
 from core.progress import SILENT, Progress, Stage
 from core.support import case_columns
+from core.support.phrases import listing, plural
 from core.tables.formats.delimited import read_delimited, read_lines
 from core.tables.formats.thousands import without_thousands_marks
 from core.tables.shapes.reshaping import as_cases
@@ -65,10 +66,14 @@ def read_tables(sources: Sequence[TableSource], options: ReadOptions = AUTOMATIC
     further = (_read_further(sources[at], options, progress.step(at, len(sources))) for at in range(1, len(sources)))
     tables = [first, *further]
     studies, exports = [t for t in tables if not _is_export(t)], [t for t in tables if _is_export(t)]
-    interviews = latest_of_each_case(stacked(exports)) if exports else None
-    if interviews is not None and not studies:
+    if not exports:
+        return stacked(studies)
+    interviews = latest_of_each_case(stacked(exports))
+    if not studies:
         return interviews
-    return replace(stacked(studies), interviews=interviews)
+    names = listing([export.path.name for export in exports])
+    added = f"Added {plural(len(interviews), 'recorded interview')} from {names}, read with this table's questions."
+    return replace(stacked(studies), interviews=interviews).noting(added)
 
 
 def read_cells(
