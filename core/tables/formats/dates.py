@@ -27,6 +27,7 @@ _FORMATS: dict[str, dict[str, Callable[[float], object]]] = {
     "SPSS": {r"[AEJS]?DATE|YMDHMS|MOYR|QYR|WKYR": _seconds(_SPSS), r"[DM]?TIME": _time},
     "Stata": {
         r"%-?t?d|%-?tb": _seconds(_STATA_AND_SAS, _DAY),
+        r"%-?tc_?HH": lambda milliseconds: _time(milliseconds / 1000 % _DAY),
         r"%-?tc": _seconds(_STATA_AND_SAS, 0.001),
         r"%-?tw": lambda weeks: datetime(1960 + int(weeks // 52), 1, 1) + timedelta(weeks=weeks % 52),
         r"%-?tm": _periods(12),

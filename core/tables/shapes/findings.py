@@ -118,6 +118,9 @@ def _listings(
             steady += len(np.unique(codes[filled])) > 1 and filled.sum() > len(sizes) / 2
         if len(varying) > _MOST_VARYING and not chosen:
             return
+    if any(map(may_be_diagnosis, varying)) and not chosen:
+        return
+    together = bool((np.diff(cases) >= 0).all())
     for finding in [chosen] if chosen else varying:
         codes, named = finding.index[rows], is_named(finding, _FINDING_WORDS)
         twice = len(rows) - int(groups_of(cases, codes).max()) - 1
@@ -126,26 +129,25 @@ def _listings(
             by_chance = float((sizes * (sizes - 1) / 2).sum()) * chance_of_a_match(codes)
             words = sum(map(is_figure, texts)) < len(texts) / 2 and len(texts) > 2 and len(key) == 1
             listed = len(sizes) >= _FEWEST_CASES and sizes.mean() >= 1.5 and len(finding.texts) <= len(table) / 3
-            apart = twice <= min(by_chance / 3, len(rows) / 5) and (by_chance >= 10 or steady > 0)
-            if (
-                not (listed and apart and (named or words))
-                or may_be_diagnosis(finding)
-                or finding.blanks > len(table) / 20
-            ):
+            apart = twice <= min(by_chance / 3, len(rows) / 5) and (
+                by_chance >= 20 or (steady and together and not twice)
+            )
+            if not (listed and apart and (named or words)) or finding.blanks > len(table) / 20:
                 continue
         elif not chosen and twice > len(rows) / 5:
             continue
         rest = [c for c in varying if c is not finding and not _describes_the_row(c, finding, rows)]
         for value in _values(table, rest, bool(named or chosen)):
             if value is None or name_key(value.name) not in known:
-                yield (named, -round(10 * twice / len(rows)), steady > 0, len(sizes)), Listing(key, finding, value)
+                rank = named, -round(10 * twice / len(rows)), value is not None, steady > 0, len(sizes)
+                yield rank, Listing(key, finding, value)
 
 
 def _values(table: Table, rest: list[Column], named: bool) -> Sequence[Column | None]:
     """The one column that can hold the findings' values, or None for a bare list. Empty where it is not clear."""
     if (chosen := table.options.value_column) is not None:
         return [table.column(chosen) if chosen else None]
-    if any(may_be_diagnosis(column) or is_named(column, COUNT_WORDS) for column in rest):
+    if any(is_named(column, COUNT_WORDS) for column in rest):
         return []
     if len(rest) > 1:
         return [column for column in rest if named and is_named(column, _VALUE_WORDS)][:1]

@@ -36,14 +36,15 @@ def _is_footnote(table: Table, place: int) -> bool:
     first = cells[0][1]
     if first.casefold().rstrip(":") in _TOTALS:
         return _occur_once(cells[:1])
-    few = len(cells) <= width // 3 or len(cells) == 1 < width
+    written = len({text for _, text in cells})  # a merged cell fills several
+    few = written <= width // 3 or written == 1 < width
     return few and (" " in first or not any(map(str.isdigit, first))) and _occur_once(cells)
 
 
 def _is_summary(table: Table, place: int) -> bool:
     """Counts or means without a word to say so: figures in columns whose cases give other answers."""
     cases = len(table) - min(MOST_NOTE_ROWS, len(table) // 4)
-    if place < cases:
+    if place < cases or cases <= _FEW_ANSWERS:
         return False
     like = unlike = 0
     for column, text in _filled_cells(table, place):
@@ -56,4 +57,4 @@ def _is_summary(table: Table, place: int) -> bool:
             unlike += text not in answers and is_figure(text) and column.holds(text).sum() <= 2
     set_apart = table.rows[place] - table.rows[cases - 1] > place - cases + 1
     only_figures = sum(not is_figure(text) for _, text in _filled_cells(table, place)[1:]) == 0
-    return unlike > max(like, 1) or bool(set_apart and only_figures and unlike >= like and cases > _FEW_ANSWERS)
+    return unlike > max(like, 1) or bool(set_apart and only_figures and unlike >= like)

@@ -41,14 +41,19 @@ def find_header(path: Path, top: Sequence[Sequence[str]], options: ReadOptions) 
     start = last = _fullest(rows) if chosen is None else chosen - 1
     if chosen is None:
         if _is_a_case(rows, start):
-            # Two header rows may each fill only half of the columns.
-            if start < 2 or not all(map(any, rows[start - 2 : start])) or _gaps(rows, range(start - 2, start)):
+            # A header of groups, or over unnamed slots, may fill fewer cells than a case does.
+            while start and any(rows[start - 1]) and _is_a_case(rows, start - 1):
+                start -= 1
+            above = [cell for cell in rows[start - 1] if cell] if start else []
+            if len(above) < 2 or any(map(is_figure, above)):
                 return range(start, start)
             start = last = start - 1
         while 0 < start > last + 1 - (count or MOST_HEADER_ROWS) and _completes(rows, range(start, last + 1)):
             start -= 1
     if count is not None:
         return range(start, start + count)
+    if rows[start] in rows[last + 1 :]:  # the header comes again on each page
+        rows = rows[: rows.index(rows[start], last + 1)]
     for place in [place for place in range(last + 1, len(rows)) if any(rows[place])][: MOST_HEADER_ROWS - 1]:
         if not _is_a_heading(rows, place, rows[start]):
             break
@@ -80,13 +85,14 @@ def _fullest(rows: Rows) -> int:
 
 
 def _below(rows: Rows, place: int, at: int) -> list[str]:
-    return [row[at] for row in rows[place + 1 :] if at < len(row) and row[at] and row != rows[place]]
+    return [row[at] for row in rows[place + 1 :] if at < len(row) and row[at]]
 
 
-def _recurring(rows: Rows, place: int) -> list[set[str]]:
-    """For each of a row's cells that is found again further down its column, what the column holds."""
-    columns = ((cell, set(_below(rows, place, at))) for at, cell in enumerate(rows[place]) if cell)
-    return [held for cell, held in columns if cell in held]
+def _recurring(rows: Rows, place: int) -> dict[int, set[str]]:
+    """What a column holds, where this row's cell is found again further down it. A repeated header is no finding."""
+    rows = [rows[place], *(row for row in rows[place + 1 :] if row != rows[place])]
+    columns = {at: set(_below(rows, 0, at)) for at, cell in enumerate(rows[0]) if cell}
+    return {at: held for at, held in columns.items() if rows[0][at] in held}
 
 
 def _could_be_names(rows: Rows, place: int) -> bool:
@@ -100,8 +106,9 @@ def _is_a_case(rows: Rows, place: int) -> bool:
     numbers = [number for cell in cells if is_figure(cell) and (number := parse_number(cell)) is not None]
     if len(numbers) > 2 and (np.diff(numbers) > 0).all() and all(number.is_integer() for number in numbers):
         return False
-    answers = sum(len(held) > 1 for held in _recurring(rows, place))
-    measures = sum(is_figure(cell) and cell not in _below(rows, place, at) for at, cell in enumerate(rows[place]))
+    recurring = _recurring(rows, place)
+    answers = sum(len(held) > 1 for held in recurring.values())
+    measures = sum(is_figure(cell) and at not in recurring for at, cell in enumerate(rows[place]))
     return len(numbers) > max(2, len(cells) / 2) or (answers > 0 and answers + measures > len(cells) / 2)
 
 

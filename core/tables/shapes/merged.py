@@ -1,5 +1,6 @@
 """One cell that stands for several: merged in a workbook, or written once with blanks below it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
@@ -7,13 +8,13 @@ from dataclasses import replace
 import numpy as np
 
 from core.tables.shapes import topics
-from core.tables.shapes.header import is_figure
 from core.tables.shapes.names import may_be_diagnosis
 from core.tables.table import Column, Table
 
 Merge = tuple[tuple[int, int], tuple[int, int]]
 """The row and column of its first and last cells, counted from 0."""
-_LONGEST_LABEL = 40
+_LONGEST_LABEL = 60
+_NUMBERED = re.compile(r"(\D*)(\d{1,18})")
 
 
 def with_merges_filled(
@@ -45,7 +46,8 @@ def filled_down(table: Table, chosen: Sequence[Column] | None) -> Table:
     for place, column in enumerate(table.columns):
         if (place == len(found) or may_be_diagnosis(column)) and _heads_blocks(column):
             found.append(column)
-    taken = found if chosen is None else chosen
+    # Any other column may hold a few patients' own remarks, which must not be copied to the next ones.
+    taken = [c for c in found if may_be_diagnosis(c) or _holds_ids(c)] if chosen is None else chosen
     if not (names := tuple(column.name for column in taken or found)):
         return table
     columns = tuple(_filled(column) if column in taken else column for column in table.columns)
@@ -55,15 +57,21 @@ def filled_down(table: Table, chosen: Sequence[Column] | None) -> Table:
 
 
 def _heads_blocks(column: Column) -> bool:
-    """Mostly blank, yet filled in the first row, with short labels or running numbers that never come again."""
+    """Mostly blank, yet filled in the first row, with short labels that never come again."""
     if not column.texts[column.index[0]] or column.blanks <= len(column.index) / 2:
         return False
     labels = [text for text in column.texts if text]
     if not 2 <= len(labels) == len(column.index) - column.blanks:
         return False
-    if any(map(is_figure, labels)) and not may_be_diagnosis(column):
-        return len(labels) > 4 and bool((np.diff(column.numbers[~np.isnan(column.numbers)]) > 0).all())
     return max(map(len, labels)) <= _LONGEST_LABEL
+
+
+def _holds_ids(column: Column) -> bool:
+    """Such as P1, P2, P7: one pattern, with rising numbers."""
+    parts = [_NUMBERED.fullmatch(text) for text in column.texts if text]
+    numbers = [int(part[2]) for part in parts if part]
+    alike = len(numbers) == len(parts) > 4 and len({part[1] for part in parts if part}) == 1
+    return alike and numbers == sorted(numbers)
 
 
 def _filled(column: Column) -> Column:

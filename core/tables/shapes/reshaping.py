@@ -33,7 +33,7 @@ def as_cases(table: Table, every_row: bool, known: Iterable[str]) -> Table:
                 table = filtered(table, waiting.pop(waiting.index(rule)))
         key = chosen(options.case_columns)
         if listing := None if row_markers(table) else find_listing(table, key, keys):
-            table = listing_as_cases(table, listing, taken=key != [])
+            table = listing_as_cases(table, listing, taken=key != [] or bool(options.finding_column))
         else:
             table = records_as_cases(table, key, every_row)
         table = slots_as_lists(table, chosen(options.slots), keys)

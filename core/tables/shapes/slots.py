@@ -90,18 +90,25 @@ def _are_slots(run: list[Column], stem: str, known: frozenset[str]) -> bool:
         return name_key(run[0].name) != stem or len(run) > 1
     if len(run) < 2 or any(may_be_diagnosis(column) or len(column.texts) > _MOST_WORDS for column in run):
         return False
+    numbers = [int(found[-1]) for column in run if (found := re.findall(r"\d{1,9}", column.name))]
+    if numbers and (numbers[0] > 2 or numbers != list(range(numbers[0], numbers[0] + len(numbers)))):
+        return False
     words: dict[str, int] = {}
     codes = []
     for column in run:
         texts = (column.value_labels.get(text, text) for text in column.texts)
         places = [-1 if _is_filler(text) else words.setdefault(spelling_key(text), len(words)) for text in texts]
         codes.append(np.array(places)[column.index[:_SAMPLE_ROWS]])
-    if sum(not (is_figure(word) or is_degree(word)) for word in words) < max(_FEWEST_WORDS, len(words) / 2):
+    uses = np.array([np.bincount(each[each >= 0], minlength=len(words)) for each in codes])
+    findings = np.array([not (is_figure(word) or is_degree(word)) for word in words], dtype=bool)
+    shared = findings & ((uses > 0).sum(axis=0) > 1)
+    strangers = (uses @ shared < uses.sum(axis=1) / 5) & (uses.sum(axis=1) >= 20)
+    if shared.sum() < _FEWEST_WORDS or (uses @ findings).sum() < 0.8 * uses.sum() or strangers.any():
         return False
     cells = np.sort(np.column_stack(codes), axis=1)
     given = (cells >= 0).sum(axis=1)
     twice = int(((cells[:, 1:] == cells[:, :-1]) & (cells[:, 1:] >= 0)).any(axis=1).sum())
-    shares = [np.bincount(each[each >= 0], minlength=len(words)) / max((each >= 0).sum(), 1) for each in codes]
+    shares = uses / np.maximum(uses.sum(axis=1, keepdims=True), 1)
     pairs = combinations(range(min(len(run), 12)), 2)
     by_chance = sum(float(shares[a] @ shares[b]) * int(((codes[a] >= 0) & (codes[b] >= 0)).sum()) for a, b in pairs)
     # Slots are filled from the left, so that the last are often empty.

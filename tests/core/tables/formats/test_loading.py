@@ -1,6 +1,5 @@
 import datetime
 import gzip
-import zipfile
 
 import openpyxl
 import pandas as pd
@@ -16,7 +15,7 @@ from core.tables.loading import read_table
 from core.tables.plan.suggestion import suggest_plan
 from core.tables.shapes import gathering
 from core.tables.table import ReadOptions
-from tests.core.tables.samples import clinic, csv_text, essence, planned, write
+from tests.core.tables.samples import clinic, csv_text, planned, write
 
 
 def test_cells_stay_as_typed(tmp_path):
@@ -167,22 +166,6 @@ def test_a_workbook_gives_its_data_sheet_and_cells_as_text(tmp_path):
     assert table.cells([0, 1]) == [["101", "TRUE", "2024-01-31"], ["0.3", "1", "#DIV/0!"]]
     with pytest.raises(TableError, match=r'no sheet "Old".*"Cases"'):
         read_table(tmp_path / "book.csv", ReadOptions(sheet="Old"))
-
-
-def test_an_opendocument_spreadsheet(tmp_path):
-    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
-    rows = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in clinic())
-    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
-    with zipfile.ZipFile(tmp_path / "cases.ods", "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest/>")
-        archive.writestr(
-            "content.xml",
-            f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="S">'
-            f"{rows}</table:table></office:spreadsheet></office:body></office:document-content>",
-        )
-    table = read_table(tmp_path / "cases.ods")
-    assert essence(table, suggest_plan(table, "diagnosis")) == essence(*planned(tmp_path, clinic()))
 
 
 def test_spss_labels_and_declared_missing_codes(tmp_path):

@@ -1,3 +1,5 @@
+import sys
+
 import openpyxl
 import pytest
 
@@ -22,3 +24,10 @@ def test_too_many_rows_for_a_workbook_leave_nothing_behind(tmp_path, monkeypatch
     with pytest.raises(FileError, match="at most 3 rows"):
         write_spreadsheet(tmp_path / "out.xlsx", [["a"]] * 4)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no permission bits")
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
+def test_only_its_user_can_read_a_spreadsheet(tmp_path, name):
+    write_spreadsheet(tmp_path / name, [["a"], ["b"]])
+    assert (tmp_path / name).stat().st_mode & 0o077 == 0
