@@ -12,11 +12,11 @@ from core.files.model_file import load
 from core.files.project_file import SUFFIX, Project, load_project
 from core.support.phrases import moment, plural
 from core.tables.loading import TABLE_SUFFIXES
-from core.tables.table import ReadOptions
+from core.tables.table import ReadOptions, Table
 from core.workstation.recent import remember
 from desktop_app.analyst.draft import Draft
 from desktop_app.analyst.parts.activity import Activity
-from desktop_app.analyst.parts.choosing import DropZone
+from desktop_app.analyst.parts.choosing import TABLES, DropZone
 from desktop_app.analyst.parts.grid import Grid
 from desktop_app.analyst.parts.notes import Notes
 from desktop_app.analyst.parts.read_options import ReadingOptions
@@ -25,12 +25,13 @@ from desktop_app.analyst.wizard import recovery
 from desktop_app.analyst.wizard.page import Page
 from desktop_app.widgets.card import Card
 from desktop_app.widgets.controls import button, choose, column, confirm, row
-from desktop_app.widgets.file_dialogs import ask_to_open, kinds
+from desktop_app.widgets.file_dialogs import ask_to_open_several, kinds
 from desktop_app.widgets.notice import Notice
 from desktop_app.widgets.text import Text
 from resources.examples import EXAMPLES, Example
 
 _MOST_OFFERED = 3
+_OR_ELSE = "Or several tables, a form (XLSForm) with its export, or a project that you saved before."
 _TRAIN_AGAIN = "If you go on, you will have to train it again."
 
 
@@ -53,13 +54,16 @@ class DataPage(Page):
     replacing = Signal(object)
     """Other work takes the draft's place. Carries the Unfinished that is resumed, or None."""
 
+    chosen = Signal(list)
+    """The files that were picked, for the window to tell tables from forms."""
+
     def __init__(self, draft: Draft, activity: Activity) -> None:
         super().__init__(draft, activity)
         self._unread: _Request | None = None
         self.offers: list[Notice] = []
         self._offers = QWidget()
         self._offer_column = column(self._offers, spacing=6)
-        self.drop_zone = DropZone("Drop a table here", "Or a project that you saved before.", self.choose_file)
+        self.drop_zone = DropZone("Drop a table here", _OR_ELSE, self.choose_file)
         self.examples: list[QPushButton] = [self._example_button(example) for example in EXAMPLES]
         invitation = Text("No file at hand? Try an example:", "muted", wrap=False)
         self.drop_zone.body.addLayout(row(None, invitation, *self.examples, None, spacing=4))
@@ -67,7 +71,9 @@ class DataPage(Page):
         self.keep_table = button("Back to the last table", self._give_up, "link")
         self.read_again = button("Read it again", lambda: self._read(self._unread) if self._unread else None, "link")
         another = button("Choose another file…", self.choose_file, "link")
-        self.card.header.addLayout(row(self.read_again, self.keep_table, another))
+        self.add_tables = button("Add a table…", self._add_tables, "link")
+        self.remove_added = button("Remove the added ones", self._remove_added, "link")
+        self.card.header.addLayout(row(self.read_again, self.keep_table, self.remove_added, self.add_tables, another))
         self.options = ReadingOptions(self._reread)
         self.notes, self.changes = Notes("What the reader did"), Notes("What changed in the table")
         self.preview = Grid("Preview of the table")
@@ -86,6 +92,8 @@ class DataPage(Page):
         self.card.setVisible(self.drop_zone.isHidden())
         self.read_again.setVisible(bool(self._unread))
         self.keep_table.setVisible(bool(self._unread) and draft.has_table)
+        self.add_tables.setVisible(not self._unread)
+        self.remove_added.setVisible(bool((self._unread.source if self._unread else draft).project.more_data))
         if self._unread:
             source = self._unread.source
             self.card.heading.setText(source.path.name)
@@ -95,8 +103,7 @@ class DataPage(Page):
             self.preview.show_rows((), ())
         elif draft.has_table:
             table = draft.table
-            sizes = f"{plural(len(table), 'row')}, {plural(len(table.columns), 'column')}"
-            self.card.heading.setText(f"{table.path.name}: {sizes}")
+            self.card.heading.setText(_heading(draft.project, table))
             self.options.show_options(draft.project.options, table)
             self.notes.show_notes(table.notes)
             self.changes.show_notes(draft.changes)
@@ -108,27 +115,50 @@ class DataPage(Page):
     def check(self) -> None:
         if self._unread or not self.draft.has_table:
             raise InputError("No table has been read yet. Choose a file, or change how it is read.")
+        if not all(decision.safe for decision in self.draft.table.decisions):
+            raise InputError("A decision about this table is waiting for you. Make it, and then go on.")
 
     def choose_file(self) -> None:
-        wanted = kinds("Tables and projects", *TABLE_SUFFIXES, SUFFIX, or_any=True)
-        if path := ask_to_open(self, "Open a table or a project", wanted):
-            self.open(path)
+        wanted = kinds("Tables, forms and projects", *TABLE_SUFFIXES, SUFFIX, or_any=True)
+        if paths := ask_to_open_several(self, "Open tables or a project", wanted):
+            self.chosen.emit(paths)
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, *more: Path) -> None:
+        """A project, or tables that are read as one."""
         if path.suffix.lower() == SUFFIX:
             self.activity.attempt(lambda: self._open_project(path))
             return
-        data, present = str(path.absolute()), self._settings_in_hand()
-        question = f"Use the present settings for {path.name}? That suits a newer export of the same data."
-        if self.draft.at_stake:
-            question += f"\n\n{self.draft.at_stake} {_TRAIN_AGAIN}"
-        answer = choose(self, question, "Keep the settings", "Start afresh") if present else 1
-        if present and answer == 0:
-            source = present.source
-            options = source.project.options if path.suffix == source.path.suffix else ReadOptions()
-            self._read(present.with_project(data=data, options=options))
-        elif answer == 1:
-            self._read(_Request(Source(Project(data))))
+        data, *more_data = (str(each.absolute()) for each in (path, *more))
+        request = _Request(Source(Project(data, more_data=tuple(more_data))))
+        if present := self._settings_in_hand():
+            question = (
+                f"Use the present settings for {path.name}? That suits a newer export of the same data. "
+                "Further cases, such as a workstation's, can be added to the present table."
+            )
+            if self.draft.at_stake:
+                question += f"\n\n{self.draft.at_stake} {_TRAIN_AGAIN}"
+            answer = choose(self, question, "Keep the settings", "Add to the present table", "Start afresh")
+            project = present.source.project
+            if answer is None:
+                return
+            if answer == 0:
+                options = project.options if path.suffix == present.source.path.suffix else ReadOptions()
+                request = present.with_project(data=data, more_data=tuple(more_data), options=options)
+            elif answer == 1:
+                request = _adding(present, data, *more_data)
+        self._read(request)
+
+    def _add_tables(self) -> None:
+        paths = ask_to_open_several(self, "Add tables, or exports of saved cases", TABLES)
+        if paths and self._may_replace_model():
+            self._read(_adding(self._in_view(), *(str(path.absolute()) for path in paths)))
+
+    def _remove_added(self) -> None:
+        if self._may_replace_model():
+            self._read(self._in_view().with_project(more_data=()))
+
+    def _in_view(self) -> _Request:
+        return self._unread or _Request(self.draft.source, afresh=False)
 
     def _settings_in_hand(self) -> _Request | None:
         """Those of a project whose table could not be read, or else the draft's, if there is work in it."""
@@ -157,9 +187,8 @@ class DataPage(Page):
         return button(example.title, read, "link")
 
     def _reread(self, options: ReadOptions) -> None:
-        request = self._unread or _Request(self.draft.source, afresh=False)
         if self._unread or self._may_replace_model():
-            self._read(request.with_project(options=options))
+            self._read(self._in_view().with_project(options=options))
         else:
             self.refresh()
 
@@ -213,3 +242,18 @@ class DataPage(Page):
         name = Path(unfinished.project.data).name
         offer.say(f"Your unsaved settings for {name} were kept on {moment(unfinished.saved)}.", "good")
         return offer
+
+
+def _adding(request: _Request, *paths: str) -> _Request:
+    """A table that is there already is not added again."""
+    _, *more_data = dict.fromkeys((*request.source.project.tables, *paths))
+    return request.with_project(more_data=tuple(more_data))
+
+
+def _heading(project: Project, table: Table) -> str:
+    files = table.path.name + (f" and {len(project.more_data)} more" if project.more_data else "")
+    rows = plural(len(table), "case" if table.names != table.headers else "row")
+    sizes = [rows, plural(len(table.columns), "column")]
+    if table.interviews is not None:
+        sizes.append(plural(len(table.interviews), "recorded interview"))
+    return f"{files}: {', '.join(sizes)}"

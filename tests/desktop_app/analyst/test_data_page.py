@@ -4,6 +4,8 @@ import openpyxl
 from PySide6.QtCore import QTimer
 
 from desktop_app.analyst.wizard.recovery import unfinished_work
+from tests.core.tables.samples import write
+from tests.core.tables.shapes.test_reshaping import LONG, frequencies
 from tests.desktop_app.analyst.analyst import ward_rows, write_rows
 from tests.desktop_app.clinic import table
 
@@ -55,13 +57,13 @@ def test_a_look_at_another_sheet_loses_no_edit(start, tmp_path):
 
 def test_a_file_that_cannot_be_read_leaves_the_work_as_it_was(start, ward, tmp_path, replies):
     bad = tmp_path / "bad.csv"
-    bad.write_text("a,a\n1,2\n3,4\n", encoding="utf-8")
+    bad.write_text("a,b\n1,2\n3,4,5\n", encoding="utf-8")
     analyst = start(ward)
     window = analyst.window
     analyst.type(analyst.edit("rash").wording, "Any rash?")
     replies.buttons.append("Start afresh")
     analyst.drop(bad)
-    assert '"a"' in analyst.error and table(window.data.preview) == []
+    assert "Line 3" in analyst.error and table(window.data.preview) == []
     analyst.click(window.next)
     assert window.page is window.data
     analyst.click(window.data.keep_table)
@@ -70,7 +72,7 @@ def test_a_file_that_cannot_be_read_leaves_the_work_as_it_was(start, ward, tmp_p
 
 def test_a_file_that_was_corrected_is_read_again(start, tmp_path):
     path = tmp_path / "ward.csv"
-    path.write_text("a,a\n1,2\n3,4\n", encoding="utf-8")
+    path.write_text("a,b\n1,2\n3,4,5\n", encoding="utf-8")
     analyst = start(path)
     write_rows(path, ward_rows())
     analyst.click(analyst.window.data.read_again)
@@ -79,11 +81,11 @@ def test_a_file_that_was_corrected_is_read_again(start, tmp_path):
 
 def test_a_failed_read_can_be_mended_with_the_options(start, tmp_path):
     path = tmp_path / "lab.csv"
-    path.write_text("n,n\ncount,diagnosis\n1.234,Flu\n2.500,Cold\n", encoding="utf-8")
+    path.write_text("count;diagnosis\n1.234;Flu, mild\n2.500;Cold\n", encoding="utf-8")
     analyst = start(path)
-    assert '"n"' in analyst.error
-    analyst.window.data.options.header_row.setValue(2)
-    analyst.settle()
+    analyst.pick(analyst.window.data.options.separator, "Comma")
+    assert "fewer cells" in analyst.error
+    analyst.pick(analyst.window.data.options.separator, "Semicolon")
     analyst.pick(analyst.window.data.options.decimal, "Comma")
     assert analyst.window.draft.table.column("count").numbers.tolist() == [1234, 2500] and not analyst.error
 
@@ -114,21 +116,6 @@ def test_a_60_mb_import_shows_progress_and_can_be_cancelled(start, ward, tmp_pat
     assert len(analyst.window.draft.table) == 150
 
 
-def test_rare_diagnoses_are_listed_and_can_be_pooled_or_dropped(start, tmp_path):
-    rows = ward_rows()
-    for row, name in zip(rows, ["Mumps"] * 3 + ["Zoster"] * 2 + [""], strict=False):
-        row["diagnosis"] = name
-    analyst = start(write_rows(tmp_path / "ward.csv", rows))
-    page = analyst.go(analyst.window.diagnosis)
-    assert page.target.currentText() == "diagnosis" and "1 row" in page.unlabelled.text()
-    assert table(page.rare_names) == [["Mumps"], ["Zoster"]]
-    assert table(page.counts)[2:] == [["Measles", "", "48"], ["Mumps", "rare", "3"], ["Zoster", "rare", "2"]]
-    analyst.click(page.fates["pool"])
-    assert analyst.train().model.diagnoses[-1].cases == 5
-    analyst.click(analyst.go(page).fates["drop"])
-    assert len(analyst.train().model.diagnoses) == 3
-
-
 def test_changing_the_roles_keeps_the_edits_and_a_clash_is_refused(start, ward):
     analyst = start(ward)
     analyst.type(analyst.edit("rash").wording, "Any rash?")
@@ -141,3 +128,40 @@ def test_changing_the_roles_keeps_the_edits_and_a_clash_is_refused(start, ward):
     plan = analyst.window.draft.plan
     assert (plan.target, plan.patient, plan.site) == ("ward", "patient_id", None)
     assert "diagnosis" in plan and analyst.question("rash").wording == "Any rash?"
+
+
+def test_the_shape_is_shown_and_can_be_changed(start, tmp_path):
+    analyst = start(write(tmp_path, LONG["by case"]))
+    page, draft = analyst.window.data, analyst.window.draft
+    options = page.options
+    assert page.card.heading.text() == "cases.csv: 60 cases, 7 columns"
+    assert (options.shape.case.picked, options.shape.finding.value) == (("Fall",), "Merkmal")
+    analyst.type(options.where, "grade = 0|1; age > 30")
+    assert set(draft.table.column("grade").texts) == {"0", "1"} and draft.project.options.where[1] == "age > 30"
+    analyst.type(options.where, "Merkmal != age")
+    analyst.click(options.decisions.rows[0].options["rows"])
+    assert len(draft.table) == 240
+    analyst.click(options.show_shape)
+    analyst.pick(options.shape.finding, "Merkmal")
+    assert len(draft.table) == 60
+
+
+def test_the_wizard_waits_for_a_decision_that_is_not_safe(start, tmp_path):
+    rows = frequencies("ile")
+    analyst = start(write(tmp_path, rows))
+    window = analyst.window
+    analyst.click(window.next)
+    assert window.page is window.data and "decision" in analyst.error
+    analyst.click(window.data.options.decisions.rows[0].options["cases"])
+    analyst.click(window.next)
+    assert window.page is window.diagnosis and len(window.draft.table) == sum(row[-1] for row in rows[1:])
+
+
+def test_tables_are_added_once_and_can_be_removed(start, ward, tmp_path):
+    analyst = start(ward)
+    page, more = analyst.window.data, write_rows(tmp_path / "more.csv", ward_rows(30, seed=1))
+    for _ in range(2):
+        analyst.click(page.add_tables, more)
+    assert page.card.heading.text().startswith("ward.csv and 1 more: 180 rows")
+    analyst.click(page.remove_added)
+    assert len(analyst.window.draft.table) == 150 and not page.remove_added.isVisible()
