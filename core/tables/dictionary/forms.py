@@ -3,15 +3,18 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from core.conditions import Condition
 from core.errors import TableError
 from core.limits import MOST_ANSWERS
 from core.question import Answer, Question
-from core.questionnaire import with_openers
+from core.questionnaire import BOX_MARK, with_openers
 from core.support.cell_text import parse_number
+from core.support.phrases import plural
 from core.tables.columns.contents import Contents
 from core.tables.columns.questions import number_question
-from core.tables.columns.values import values_of, with_synonyms
+from core.tables.columns.values import column_values, values_of, with_synonyms
 from core.tables.concerns import BOOKKEEPING, EMPTY, FOLLOWS, IDENTIFIER, Concern
 from core.tables.dictionary.exports import conformed, conformed_to_plan, field_in
 from core.tables.dictionary.importing import Imported, not_in_table, with_conditions
@@ -101,7 +104,24 @@ def with_form_rules(found: Imported, conditions: Mapping[str, Condition], proble
     questions, present = [entry.question for entry in plan.entries], set(found.table.names) - set(plan.roles)
     kept = {question.id for question in with_openers(questions, {q.id for q in questions if q.column in present})}
     plan = replace(plan, entries=tuple(entry for entry in plan.entries if entry.question.id in kept))
-    return Imported(conformed_to_plan(found.table, plan), plan, (*problems, *found.problems))
+    table = conformed_to_plan(found.table, plan)
+    return Imported(table, plan, (*problems, *found.problems, *_answers_ruled_out(table, plan)))
+
+
+def _answers_ruled_out(table: Table, plan: Plan) -> list[str]:
+    """A form leaves none, so they come from another version of it, or from answers that were changed later."""
+    if not any(question.condition for question in plan.used):
+        return []
+    questionnaire = plan.questionnaire()
+    columns = [column_values(table, question) for question in questionnaire]
+    excluded = questionnaire.applicability(len(table), lambda place: columns[place].values).excluded
+    counts = {}
+    for place in questionnaire.parents:
+        question, values = questionnaire.questions[place], columns[place].values[excluded[:, place]]
+        if count := int((values >= (BOX_MARK in question.id) if question.answers else ~np.isnan(values)).sum()):
+            counts[question.id] = count
+    cells = plural(sum(counts.values()), "answer")
+    return [f"Not counted, as the rules hide their questions: {cells} to {quoted(counts, 20)}."] if counts else []
 
 
 def _needs_a_look(entries: list[Entry]) -> bool:

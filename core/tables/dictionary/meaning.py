@@ -282,4 +282,5 @@ def _calculation(term: Term, operation: Operation, numbers: list[Number]) -> Num
 
 
 def _not_understood(term: Term) -> TableError:
-    return TableError(f'The condition is not understood at "{(term.text or "a blank")[:40]}". {EXAMPLE}')
+    at = term.terms[0].text if term.kind == "name" and term.terms else term.text or "a blank"
+    return TableError(f'The condition is not understood at "{at[:40]}". {EXAMPLE}')

@@ -115,7 +115,7 @@ def test_odd_names_and_answers_come_back_from_their_text():
     ("text", "message"),
     [
         ("datediff([dob], 'today', 'y') > 18", 'not understood at "datediff'),
-        ("[visit_1][a] = 'yes'", "not understood"),
+        ("[visit_1][a] = 'yes'", 'not understood at "visit_1'),
         ("[a] = 'yes' [b] = 'no'", r'not understood from "\[b'),
         ("([a] = 'yes'", "ends too soon"),
         ("[zz] = 1", '"zz", which is not a question'),

@@ -133,7 +133,7 @@ def test_a_redcap_dictionary(tmp_path):
     assert (head.wording, head.labels) == ("Pain: Head, front", ("No", "Yes"))
     assert format_condition(pregnant.condition) == "selected([sex], '1') and selected([pain___b], '1')"
     assert (height.scale.unit, height.condition, prepared.cases.diagnoses) == ("cm", (), ("Flu", "Cold"))
-    assert len(prepared.problems) == 1 and "datediff" in prepared.problems[0]
+    assert "datediff" in prepared.problems[0]
 
 
 def test_a_spreadsheet_runs_no_formula(tmp_path):

@@ -73,6 +73,7 @@ def test_a_hidden_field_is_blank_and_a_hidden_box_is_0(tmp_path):
     fields += [field("scan", "yesno", rule="[side] <> '1'"), field("other", "yesno", rule='[at(1)] = "0"')]
     prepared = project(tmp_path, fields, record)
     cases, table = prepared.cases, prepared.table
+    assert prepared.problems == ()
     for name in ("side", "scan", "other"):
         assert (counted(cases, name) == ~table.column(name).holds("")).all()
     assert (counted(cases, "at___1") == table.column("pain").holds("1")).all()
@@ -108,7 +109,9 @@ def test_kinds_of_field_and_their_wording(tmp_path):
     questions = prepared.cases.questionnaire
     assert [prepared.plan.entry(name).reason for name in ("post", "type")] == [IDENTIFIER, FOLLOWS]
     assert (questions["g"].wording, questions["g"].labels) == ("Cough for …?", ("Dry", "Other"))
-    assert (questions["w"].wording[-14:], questions["w"].scale.unit, prepared.problems) == ("5 or > 9 years", "kg", ())
+    assert (questions["w"].wording[-14:], questions["w"].scale.unit) == ("5 or > 9 years", "kg")
+    hidden = prepared.table.column("g").holds("1").sum()
+    assert prepared.problems == (f'Not counted, as the rules hide their questions: {hidden} answers to "b".',)
     for answers, applies in [({"g": "1"}, [1, 0]), ({"g": "2"}, [1, 1]), ({"g": None, "w": "51"}, [0, 1])]:
         assert questions.applicability_for(answers).applies[0, -2:].tolist() == applies
 
