@@ -121,6 +121,7 @@ def test_an_export_of_labels_matches_the_dictionary(tmp_path):
     rows = [["Record ID", "Diagnosis", "Fever?", "Signs (choice=Rash, wide)", "Complete?", "Cough", "Complete?"]]
     for n in range(60):
         fever, box, cough = rng.choice(["Yes", "No"]), rng.choice(["Checked", "Unchecked"]), rng.choice(["Yes", "No"])
+        cough *= fever == "Yes" or box == "Checked"
         rows.append([n, ("Flu", "Cold")[n % 2], fever, box, "Complete", cough, rng.choice(["Complete", "Unverified"])])
     fields = [field("record_id", "text", "Record ID"), field("dx", "radio", "Diagnosis", "1, Flu | 2, Cold")]
     fields += [field("fv", "yesno", "<b>Fever?</b>"), field("sign", "checkbox", "Signs", "1, Rash, wide")]
