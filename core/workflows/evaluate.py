@@ -86,7 +86,8 @@ def _check(model: Model, table: Table, roles: Roles, progress: Progress) -> tupl
     """Also the validation on whatever answers there are, whole forms or not."""
     refuse_groups(model)
     target = table.column(roles.target or target_of(table, model)).name
-    use, in_use_only = use_of(model, table, target), interviews_in(table).all()
+    exports, in_use_only = table.interviews, interviews_in(table).all()
+    use = use_of(model, table, target) if exports is None else use_of(model, exports, case_columns.DIAGNOSIS)
     origin = Origin(table.path.name, rows=len(table))
     if use and in_use_only and use.outcomes == sum(count for _, count in use.unlisted):
         return Checked(Dossier(model, None, origin, use), table.notes), None

@@ -5,7 +5,7 @@ import pytest
 
 from core.errors import InputError
 from core.facts import Facts
-from core.tables.loading import read_table
+from core.tables.loading import read_table, read_tables
 from core.validation.exhibits import contents
 from core.workflows.evaluate import Roles, check_model, compare_models
 from tests.builders import numbered_questions, random_model, sample_cases
@@ -66,6 +66,12 @@ def test_an_export_without_outcomes_still_counts_its_cases(tmp_path):
     assert contents.exhibits(dossier, contents.Medium.REPORT)
     with pytest.raises(InputError, match="Record outcomes"):
         compare_models((MODEL, MODEL), ("a", "b"), table)
+
+
+def test_forms_and_exports_together_give_both_kinds_of_figure(forms, tmp_path):
+    saved = export(tmp_path, [("Ward", "confident", "d0", 0.95, 4, "yes", "d0")] * 8)
+    dossier = check_model(MODEL, read_tables([forms.path, saved.path, saved.path])).dossier
+    assert (dossier.validation.summary.cases, dossier.use.cases, dossier.use.right.value) == (300, 8, 1)
 
 
 def test_subgroups_may_come_from_a_column_that_is_no_question(forms):
