@@ -1,4 +1,4 @@
-"""A case as a FHIR R4 Bundle: a QuestionnaireResponse with its Questionnaire, and a RiskAssessment."""
+"""A case as a FHIR R4 Bundle: the clinician's Condition, a QuestionnaireResponse and a RiskAssessment."""
 
 import re
 import uuid
@@ -9,9 +9,10 @@ from typing import Any
 import msgspec
 
 from core.consultation.advice import advise
-from core.consultation.case import Case
-from core.consultation.overview import answer_lines, prevalence_note
-from core.consultation.typed_numbers import split_number
+from core.consultation.case import Case, CaseOutcome
+from core.consultation.handover import shown_outcome
+from core.consultation.overview import Bar, bars, prevalence_note
+from core.consultation.typed_numbers import stated_number
 from core.files.case_file import stamp_of
 from core.interview.state import Interview, Status
 from core.question import Answer, Question
@@ -21,6 +22,7 @@ from core.support.storage import write_file
 Json = dict[str, Any]
 
 _ABSENT = "http://hl7.org/fhir/StructureDefinition/data-absent-reason"
+_TERMS = "http://terminology.hl7.org/CodeSystem"
 _WHY_ABSENT = {
     Status.DONT_KNOW: "asked-unknown",
     Status.PUT_OFF: "temp-unknown",
@@ -45,13 +47,31 @@ def bundle(case: Case) -> Json:
         {"fullUrl": response_url, "resource": _response(case.interview, subject, now)},
         {"fullUrl": uuid.uuid4().urn, "resource": _assessment(case, subject, now, response_url)},
     ]
+    if outcome := shown_outcome(case):
+        entries.insert(0, {"fullUrl": uuid.uuid4().urn, "resource": _condition(outcome, subject, response_url)})
     result: Json = _tidy({"resourceType": "Bundle", "type": "collection", "timestamp": now, "entry": entries})
     return result
 
 
+def _condition(outcome: CaseOutcome, subject: Json, response_url: str) -> Json:
+    verified = "confirmed" if outcome.confirmed else "provisional"
+    return {
+        "resourceType": "Condition",
+        "verificationStatus": {"coding": [{"system": f"{_TERMS}/condition-ver-status", "code": verified}]},
+        "category": [{"coding": [{"system": f"{_TERMS}/condition-category", "code": "encounter-diagnosis"}]}],
+        "code": _concept(outcome.diagnosis, outcome.code),
+        "subject": subject,
+        "recordedDate": outcome.recorded.astimezone().isoformat(timespec="seconds"),
+        "evidence": [{"detail": [{"reference": response_url}]}],
+    }
+
+
 def _response(interview: Interview, subject: Json, now: str) -> Json:
     model = interview.model
-    questions = [model.questionnaire[line.question_id] for line in answer_lines(interview)]
+    questions = [
+        *(model.questionnaire[each] for each in interview.replies),
+        *(q for q in model.questions if q.id in interview.put_off),
+    ]
     questionnaire = {
         "resourceType": "Questionnaire",
         "id": "questions",
@@ -87,8 +107,7 @@ def _reply(interview: Interview, question: Question) -> Json:
     reply = interview.replies[question.id]
     if not question.scale:
         return {**item, "answer": [_coding(question.answers[reply.code])]}
-    comparator, bound = split_number(reply.text or "", question.scale.unit)
-    value = bound if comparator else reply.value
+    comparator, value = stated_number(question, reply.text or "")
     quantity = {
         "value": int(value) if value.is_integer() and abs(value) < 1e15 else value,
         "comparator": comparator,
@@ -105,7 +124,8 @@ def _assessment(case: Case, subject: Json, now: str, response_url: str) -> Json:
     interview = case.interview
     stamp, codes = stamp_of(interview.model), {d.name: d.code for d in interview.model.diagnoses}
     unused = [f"Not counted by this model: {answer.wording} — {answer.label}" for answer in case.unused]
-    notes = [advise(interview).text, prevalence_note(interview), case.note, *unused, DISCLAIMER]
+    advice = advise(interview)
+    notes = [advice.text, prevalence_note(interview), case.note, *unused, DISCLAIMER]
     return {
         "resourceType": "RiskAssessment",
         "status": "preliminary",
@@ -113,12 +133,20 @@ def _assessment(case: Case, subject: Json, now: str, response_url: str) -> Json:
         "subject": subject,
         "occurrenceDateTime": now,
         "basis": [{"reference": response_url}],
-        "prediction": [
-            {"outcome": {"coding": [{"code": _code(codes[name])}], "text": name}, "probabilityDecimal": 100 * chance}
-            for name, chance in interview.posterior.items()
-        ],
+        "prediction": [_prediction(bar, codes[bar.name]) for bar in bars(interview, most=len(codes))],
+        "mitigation": advice.urgent,
         "note": [{"text": _as_markdown(note)} for note in notes],
     }
+
+
+def _prediction(bar: Bar, code: str) -> Json:
+    """An unconfirmed leader gets no figure, which the receiver would show as a near certainty."""
+    figure = {} if bar.unconfirmed else {"probabilityDecimal": 100 * bar.probability}
+    return {"outcome": _concept(bar.name, code), **figure, "rationale": ", ".join(bar.tags)}
+
+
+def _concept(name: str, code: str) -> Json:
+    return {"coding": [{"code": _code(code)}], "text": name}
 
 
 def _code(text: str) -> str:

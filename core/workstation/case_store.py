@@ -12,6 +12,7 @@ import re
 import secrets
 import time
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -19,16 +20,19 @@ from pathlib import Path
 
 import msgspec
 
-from core.consultation.case import Case
+from core.consultation.case import Case, CaseOutcome
+from core.consultation.finishing import name_of_case
 from core.consultation.search import fold, words_of
 from core.errors import FileError
-from core.files.case_file import SUFFIX, CaseRecord, ModelStamp, read_case, read_heading, record_of
+from core.files.case_file import SUFFIX, CaseHeading, CaseRecord, read_case, read_heading, record_of
 from core.files.documents import write_document
-from core.support.phrases import moment, shorten
+from core.support.phrases import moment
 from core.workstation.folders import cases_folder, make_private
 
 _NAME = re.compile(rf"(?P<case>[0-9a-f]{{32}})-(?P<revision>[0-9a-f]+)-(?P<previous>[0-9a-f]+){re.escape(SUFFIX)}")
 _ABANDONED_SECONDS = 60
+_DERIVED = 5
+"""The version of a UUID that is made from another."""
 
 
 @dataclass(frozen=True)
@@ -36,11 +40,11 @@ class StoredCase:
     path: Path
     title: str
     saved: datetime
-    model: ModelStamp
-    result: str = ""
-    answers: int = 0
+    heading: CaseHeading | None = None
     problem: str = ""
-    """Why the file cannot be opened. It is listed so that it can be deleted."""
+    """Why the file cannot be opened, and has no heading. It is listed so that it can be deleted."""
+    superseded: bool = False
+    """Another copy of the case was saved later."""
 
 
 @dataclass(frozen=True)
@@ -57,29 +61,43 @@ class CaseStore:
         self._listed: dict[str, tuple[StoredCase, str]] = {}
 
     def save(self, case: Case) -> None:
-        """Does nothing for a case that is unchanged, or that never held anything."""
-        if case.is_empty and case.id not in self._kept:
-            return
-        record = record_of(case)
-        if case.id not in self._kept:
+        """A case that holds nothing, or no longer does, has no file."""
+        kept = self._kept.get(case.id)
+        if case.is_empty and (kept is None or self._discard(kept.name)):
+            self.release(case.id)
+        else:
+            self._write(record_of(case))
+
+    def record_outcome(self, path: Path, outcome: CaseOutcome | None) -> None:
+        """For a case that is not open. It needs no model, and leaves the rest as the clinician saw it."""
+        record = self.open(path)
+        self._write(replace(record, outcome=outcome, saved=datetime.now(UTC)))
+        self.release(record.id)
+
+    def _write(self, record: CaseRecord) -> None:
+        if record.id not in self._kept:
             self._recognise(record)
-        kept, digest = self._kept.get(case.id), _digest(record)
+        kept, digest = self._kept.get(record.id), _digest(record)
         if kept and kept.digest == digest:
             return
         previous = kept.name.split("-")[1] if kept else "0"
-        name = f"{case.id.hex}-{time.time_ns() // 1000:014x}{secrets.token_hex(3)}-{previous}{SUFFIX}"
+        name = f"{record.id.hex}-{time.time_ns() // 1000:014x}{secrets.token_hex(3)}-{previous}{SUFFIX}"
         write_document(make_private(self.folder) / name, record, private=True)
-        self._kept[case.id] = _Kept(name, digest)
+        self._kept[record.id] = _Kept(name, digest)
         # Windows cannot remove a file while another program reads it, so the next save tries again.
         self._outdated = {old for old in self._outdated | ({kept.name} if kept else set()) if not self._discard(old)}
 
     def open(self, path: Path) -> CaseRecord:
         """Read a case from any folder. If the store has it, later saves replace it there."""
-        if path.parent == self.folder and not path.exists():  # another copy has saved it since it was listed
-            path = self.folder / max(self._versions(path.name[:32]), default=path.name)
-        record = read_case(path)
+        record = read_case(self.current(path))
         self._recognise(record)
         return record
+
+    def current(self, path: Path) -> Path:
+        """Where a case is now, if it has been saved again since it was listed."""
+        if path.parent != self.folder or path.exists():
+            return path
+        return self.folder / max(self._versions(path.name[:32]), default=path.name)
 
     def release(self, case_id: uuid.UUID) -> None:
         """The case is no longer open, so which file it grew from can be forgotten."""
@@ -91,15 +109,19 @@ class CaseStore:
         return self.folder / max(names, key=lambda name: name.split("-")[1]) if names else None
 
     def find(self, text: str = "") -> list[StoredCase]:
-        """Newest first, by reference, note, leading diagnosis, model or date."""
+        """Newest first, by reference, note, diagnosis, awaited test, model or date."""
         self._listed = {name: entry for name in self._names() if (entry := self._listed.get(name) or self._list(name))}
         words = words_of(text)
-        found = [case for case, folded in self._listed.values() if all(word in folded for word in words)]
-        return sorted(found, key=lambda case: case.saved, reverse=True)
+        listed = sorted(self._listed.values(), key=lambda entry: entry[0].saved, reverse=True)
+        latest = {copies[0].path for copies in copies_by_case(case for case, _ in listed).values()}
+        found = [case for case, folded in listed if all(word in folded for word in words)]
+        return [replace(case, superseded=True) if case.heading and case.path not in latest else case for case in found]
 
     def delete(self, path: Path) -> None:
         if path.parent != self.folder:
             raise FileError(f"{path} is not among the saved cases. Delete it in your file manager.")
+        if not path.exists() and any(name > path.name for name in self._versions(path.name[:32])):
+            raise FileError("Another window has changed this case, so it was not deleted. Look at it again first.")
         if not self._discard(path.name):
             raise FileError(f"{path} could not be deleted. Close any program that has it open, and try again.")
 
@@ -140,12 +162,12 @@ class CaseStore:
             if not path.exists():
                 return None
             saved = datetime.fromtimestamp(self._changed(name), UTC)
-            return StoredCase(path, "A case that cannot be opened", saved, ModelStamp("", ""), problem=str(error)), ""
+            return StoredCase(path, "A case that cannot be opened", saved, problem=str(error)), ""
         started = moment(heading.started)
-        title = shorten(heading.reference, 80) or f"Case of {started}"
-        texts = heading.reference, heading.note, heading.leading, heading.model.name, started, moment(heading.saved)
-        case = StoredCase(path, title, heading.saved, heading.model, heading.result, heading.answered)
-        return case, fold(" ".join(texts))
+        title = name_of_case(heading.reference, heading.started)
+        texts = [heading.reference, heading.note, *heading.awaited, heading.model.name, started, moment(heading.saved)]
+        texts.append((heading.outcome and heading.outcome.diagnosis) or heading.leading)
+        return StoredCase(path, title, heading.saved, heading), fold(" ".join(texts))
 
     def _changed(self, name: str) -> float:
         with suppress(OSError):
@@ -159,7 +181,20 @@ class CaseStore:
         return False
 
 
+def copies_by_case(cases: Iterable[StoredCase]) -> dict[uuid.UUID, list[StoredCase]]:
+    """The copies of each consultation, in the order given, under the id of the first one made."""
+    readable = [(case, case.heading.copy_of or case.heading.id, case.heading.started) for case in cases if case.heading]
+    # A copy of format 1 does not name its original. It has a derived id, and the same start to the microsecond.
+    originals = {started: first for _, first, started in readable if first.version != _DERIVED}
+    copies: dict[uuid.UUID, list[StoredCase]] = {}
+    for case, first, started in readable:
+        copies.setdefault(originals.setdefault(started, first) if first.version == _DERIVED else first, []).append(case)
+    return copies
+
+
 def _digest(record: CaseRecord) -> bytes:
-    """Of what the clinician entered."""
-    entered = replace(record, saved=record.started, probability=0.0)
+    """Of what the clinician entered. The rest follows from that, and another release may work it out differently."""
+    answers = [(each.question, each.text) for each in (*record.answers, *record.unused)]
+    choices = record.focus, record.per_cost, record.prevalence, record.language, record.put_off
+    entered = record.model.fingerprint, record.reference, record.note, record.outcome, answers, choices
     return hashlib.sha256(json.dumps(msgspec.to_builtins(entered)).encode()).digest()

@@ -9,8 +9,10 @@ from itertools import chain, count
 from pathlib import Path
 
 from core.errors import FileError
-from core.facts import title_of
+from core.facts import Diagnosis, title_of
+from core.files.case_file import CaseRecord
 from core.files.model_file import SUFFIX, fingerprint, load
+from core.files.resuming import suits
 from core.limits import MOST_MODEL_BYTES
 from core.support.phrases import plural
 from core.support.storage import read_file, write_file
@@ -34,6 +36,8 @@ class InstalledModel:
     problem: str = ""
     """Why it cannot be opened."""
     holds_patient_data: bool = False
+    questions: frozenset[str] = frozenset()
+    diagnoses: tuple[Diagnosis, ...] = ()
 
 
 def installed_models(examples: Sequence[Path] = ()) -> list[InstalledModel]:
@@ -67,11 +71,26 @@ def uninstall(path: Path) -> None:
         raise FileError(f"{path} could not be removed: {error.strerror}. Close any program using it.") from error
 
 
-def find_model(checksum: str, examples: Sequence[Path] = ()) -> Path | None:
-    """The model with this fingerprint, in the library or among the recent files."""
+def find_model(record: CaseRecord, examples: Sequence[Path] = ()) -> InstalledModel | None:
+    """The case's own model, or else the build of it that asks most of its questions. Recent files count too."""
     recent = (_describe(path, Origin.USER) for path in recent_files(MOST_REMEMBERED) if path.suffix.lower() == SUFFIX)
-    found = (model.path for model in chain(installed_models(examples), recent) if model.fingerprint == checksum)
-    return next(found, None) if checksum else None
+    builds = []
+    for model in chain(installed_models(examples), recent):
+        if model.problem:
+            continue
+        if model.fingerprint == record.model.fingerprint:
+            return model
+        if suits(record, model.title, model.questions, [diagnosis.name for diagnosis in model.diagnoses]):
+            builds.append(model)
+    asked = {answer.question for answer in record.answers}
+    return max(builds, key=lambda model: (len(asked & model.questions), model.title == record.model.name), default=None)
+
+
+def diagnoses_for(record: CaseRecord, examples: Sequence[Path] = ()) -> list[Diagnosis]:
+    """What a saved case may be finished with, the likeliest first. Without its model, those that the case names."""
+    places = {each.name: place for place, each in enumerate(record.likely)}
+    model = find_model(record, examples)
+    return sorted(model.diagnoses if model else map(Diagnosis, places), key=lambda d: places.get(d.name, len(places)))
 
 
 def _models_in(folder: Path) -> list[Path]:
@@ -98,5 +117,13 @@ def _read(path: Path, origin: Origin, edition: tuple[int, int] | None) -> Instal
     model = load(path)
     sizes = (len(model.diagnoses), "diagnosis"), (len(model.questions), "question"), (model.training.cases, "case")
     detail = " · ".join(plural(*size) for size in sizes)
-    title = title_of(model.facts, path.stem)
-    return InstalledModel(path, origin, title, detail, fingerprint(model), "", model.training.holds_patient_data)
+    return InstalledModel(
+        path,
+        origin,
+        title_of(model.facts, path.stem),
+        detail,
+        fingerprint(model),
+        holds_patient_data=model.training.holds_patient_data,
+        questions=frozenset(question.id for question in model.questions),
+        diagnoses=model.diagnoses,
+    )

@@ -11,9 +11,11 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from core.workstation.recent import clear_recent, recent_files
 from core.workstation.site import SiteSettings
 from desktop_app.clinician.analyst_windows import AnalystWindows
+from desktop_app.clinician.cards.keys import PLAIN_KEYS
 from desktop_app.clinician.consultation import Consultation
 from desktop_app.clinician.exports import Exports
 from desktop_app.clinician.screen import InterviewScreen
+from desktop_app.clinician.sheets.case_sheets import FINISH_KEYS
 from desktop_app.support.theme import Choice, theme
 from desktop_app.widgets.rows import Cell, Heading, Rows
 from desktop_app.widgets.sheet import Sheet
@@ -22,14 +24,6 @@ from desktop_app.widgets.text import caption, tooltip
 Value = TypeVar("Value")
 
 _Key = QKeySequence.StandardKey
-_PLAIN_KEYS = (
-    ("The key shown on an answer", "1 to 9"),
-    ("Don't know", "0 or ?"),
-    ("Put off until later", "L"),
-    ("Add a finding", "/"),
-    ("Back to the recommended question", "Esc"),
-    ("Move between controls, and within a chart or list", "Tab, arrows"),
-)
 
 
 class Desk(Protocol):
@@ -46,6 +40,9 @@ class Desk(Protocol):
     def new_case(self) -> None: ...
     def show_cases(self) -> None: ...
     def show_save(self) -> None: ...
+    def show_finish(self) -> None: ...
+    def show_export(self) -> None: ...
+    def resume_last_case(self) -> None: ...
     def show_model(self) -> None: ...
     def show_library(self) -> None: ...
 
@@ -71,13 +68,17 @@ class Menus:
         menu = self._window.menuBar().addMenu("&File")
         self._add(menu, "&New case", desk.new_case, _Key.New)
         self._add(menu, "Saved &cases…", desk.show_cases, "Ctrl+Shift+O", always=True)
+        self.resume = self._add(menu, "Resume the &last case", desk.resume_last_case, "Ctrl+Shift+R", always=True)
+        self.resume.setEnabled(False)
         self._add(menu, "&Open a file…", desk.ask_for_file, _Key.Open, always=True)
         self.recent = menu.addMenu("Open &recent")
         self.recent.setToolTipsVisible(True)
         self.recent.aboutToShow.connect(self._list_recent)
         menu.addSeparator()
         self._add(menu, "&Save with a reference…", desk.show_save, _Key.Save)
+        self._add(menu, "F&inish the case…", desk.show_finish, FINISH_KEYS)
         self._add(menu, "Save &a copy as a file…", exports.case_copy, "Ctrl+Shift+S")
+        self._add(menu, "&Export all cases…", desk.show_export)
         menu.addSeparator()
         self._add(self.report, "Save as P&DF…", exports.pdf, "Ctrl+Shift+P")
         self._add(self.report, "&Print…", exports.print, _Key.Print)
@@ -178,7 +179,7 @@ class Menus:
         sheet = Sheet(self._window, "Keyboard shortcuts", size=(600, 600))
         columns = [Heading(""), Heading("", 8, right=True)]
         rows = Rows[tuple[str, str]]("Shortcuts", columns, lambda pair: (Cell(pair[0]), Cell(pair[1], "accent")))
-        rows.fill([*_PLAIN_KEYS, *(pair for pair in keys if pair[1])])
+        rows.fill([*PLAIN_KEYS, *(pair for pair in keys if pair[1])])
         sheet.body.addWidget(rows)
         sheet.add_buttons()
         sheet.open()

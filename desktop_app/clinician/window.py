@@ -7,9 +7,12 @@ from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QFileOpenEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
+from core.consultation.case import CaseOutcome
+from core.consultation.finishing import name_of_case
 from core.errors import InputError
 from core.files import case_file, model_file
 from core.support.phrases import plural
+from core.workstation.choices import Inheritance
 from core.workstation.site import site_settings
 from desktop_app.clinician import opening
 from desktop_app.clinician.analyst_windows import AnalystWindows, bring_forward, is_for_the_wizard
@@ -17,12 +20,15 @@ from desktop_app.clinician.consultation import Consultation
 from desktop_app.clinician.exports import Exports
 from desktop_app.clinician.frame import Footer, Header
 from desktop_app.clinician.menus import Menus
-from desktop_app.clinician.opening import OpenedCase
+from desktop_app.clinician.offers import Offer, last_case_offer, prevalence_offer
+from desktop_app.clinician.opening import ModelMissing, OpenedCase
 from desktop_app.clinician.screen import InterviewScreen
-from desktop_app.clinician.sheets.case_sheets import CasesSheet, SaveSheet
+from desktop_app.clinician.sheets.case_sheets import FinishSheet, SaveSheet
 from desktop_app.clinician.sheets.library_sheet import LibrarySheet
 from desktop_app.clinician.sheets.model_sheets import AboutModel
-from desktop_app.clinician.stray_input import SlipGuard
+from desktop_app.clinician.sheets.reading_sheet import SavedCases
+from desktop_app.clinician.sheets.worklist import ExportSheet, Worklist
+from desktop_app.clinician.stray_input import StrayInputGuard
 from desktop_app.support.jobs import Jobs
 from desktop_app.support.preferences import preferences
 from desktop_app.support.theme import enlarged_type
@@ -34,6 +40,7 @@ from desktop_app.widgets.sheet import Sheet
 
 _LINES_ACROSS, _LINES_DOWN = 85, 48
 """The window that the cards were laid out for, in heights of a line of text."""
+_WITHOUT_MODEL = "Its model is not on this computer, so this is the case as it was saved."
 
 
 class MainWindow(DropWindow):
@@ -44,13 +51,17 @@ class MainWindow(DropWindow):
         self.consultation = Consultation(self)
         self.exports = Exports(self, self.consultation)
         self.analyst = AnalystWindows(self)
-        self.header = Header(self.consultation)
+        self.header = Header(self.consultation, may_build=not self.site.hide_wizard)
         self.interview_screen = InterviewScreen(self.consultation)
         self.notice, self.save_notice = Notice(closable=True), Notice()
+        self.last_case_offer = Offer("Resume it", self.resume_last_case)
+        self.prevalence_offer = Offer("Local prevalence…", self._revisit_prevalence)
+        self.saved_cases = SavedCases(self, self.consultation, self.notice)
+        self._last_case: Path | None = None
         self.footer = Footer(self.consultation)
         self.menus = Menus(self, self)
         self._opening = Jobs(self)
-        self._slips = SlipGuard(self.interview_screen.question)
+        self._stray_input = StrayInputGuard(self.interview_screen.question)
         self._wanted_by_analyst: Path | None = None
         """A table or project given at launch, which opens once this window has its case."""
         self._page = QWidget()
@@ -64,16 +75,16 @@ class MainWindow(DropWindow):
         return not waiting and not any(jobs.busy for jobs in self.findChildren(Jobs))
 
     def launch(self, path: Path | None = None) -> None:
-        """Open this file, or what was open last time. If that fails, open something else and say why."""
+        """Open this file, or a new case with the last model. If that fails, open something else and say why."""
         if path and is_for_the_wizard(path):
             self._wanted_by_analyst, path = path, None
         self._load("Opening…", lambda: opening.open_at_launch(path, self.consultation.store))
 
     def open(self, path: Path, own_model: bool = True) -> None:
         """A model, a case, a project or a table."""
-        doing, store, current = f"Opening {path.name}…", self.consultation.store, self.model_path
+        doing, store, other = f"Opening {path.name}…", self.consultation.store, None if own_model else self.model_path
         if opening.is_case(path):
-            self._load("Opening the case…", lambda: opening.open_case(path, store, current, own_model))
+            self._load("Opening the case…", lambda: opening.open_case(path, store, other))
         elif not is_for_the_wizard(path):
             self._load(doing, lambda: opening.open_model(path))
         elif self.site.hide_wizard:
@@ -83,7 +94,11 @@ class MainWindow(DropWindow):
 
     def new_case(self) -> None:
         if self.model_path:
-            self._begin(OpenedCase(self.model_path, opening.new_case(self.consultation.model)))
+            self._begin(opening.new_case(self.consultation.model, self.model_path))
+
+    def resume_last_case(self) -> None:
+        if self._last_case:
+            self.open(self._last_case)
 
     def ask_for_file(self) -> None:
         wanted = kinds("NextDx models and cases", model_file.SUFFIX, case_file.SUFFIX, or_any=True)
@@ -91,7 +106,7 @@ class MainWindow(DropWindow):
             self.open(path)
 
     def show_cases(self) -> None:
-        sheet = CasesSheet(self, self.consultation)
+        sheet = Worklist(self, self.consultation)
         sheet.open_wanted.connect(self.open)
         sheet.open_case_deleted.connect(self._leave_deleted_case)
         sheet.open()
@@ -100,6 +115,17 @@ class MainWindow(DropWindow):
         sheet = SaveSheet(self, self.consultation)
         sheet.copy_wanted.connect(self.exports.case_copy, Qt.ConnectionType.QueuedConnection)
         sheet.open()
+
+    def show_finish(self) -> None:
+        case, model = self.consultation.case, self.consultation.model
+        diagnoses = (model.original or model).diagnoses
+        known = [diagnoses[model.diagnosis_place(name)] for name in case.interview.posterior]
+        sheet = FinishSheet(self, name_of_case(case.reference, case.started), known, case.outcome, model.language)
+        sheet.decided.connect(self._finish)
+        sheet.open()
+
+    def show_export(self) -> None:
+        ExportSheet(self, self.consultation.model).open()
 
     def show_library(self) -> None:
         sheet = LibrarySheet(self)
@@ -110,7 +136,7 @@ class MainWindow(DropWindow):
         AboutModel(self, self.consultation.model).open()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.windowHandle().installEventFilter(self._slips)
+        self.windowHandle().installEventFilter(self._stray_input)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """A large window gets larger type, and not just emptier cards."""
@@ -136,7 +162,6 @@ class MainWindow(DropWindow):
         if not (self._may_leave_case() and self.analyst.close()):
             event.ignore()
             return
-        self._close_sheets()
         for jobs in self.findChildren(Jobs):
             jobs.close()
         preferences().setValue("geometry", self.saveGeometry())
@@ -149,13 +174,12 @@ class MainWindow(DropWindow):
         column.addSpacing(10)
         column.addWidget(self.interview_screen, 1)
         column.addSpacing(2)
-        for each in (self.notice, self.save_notice):
+        for each in (self.last_case_offer, self.prevalence_offer, self.notice, self.save_notice):
             each.setProperty("banner", True)
             column.addWidget(each)
         column.addWidget(self.footer)
         keep_room(self.interview_screen)
         self.interview_screen.hide()
-        self.header.build.setVisible(not self.site.hide_wizard)
         self.setCentralWidget(self._page)
         self.setWindowTitle("NextDx")
         room = self.screen().availableSize() - QSize(0, 32)  # less the title bar
@@ -173,22 +197,27 @@ class MainWindow(DropWindow):
             (header.cases, self.show_cases),
             (header.new_case, self.new_case),
             (header.save, self.show_save),
+            (header.finish, self.show_finish),
             (self.footer.cancel, self._opening.cancel),
         ):
             control.clicked.connect(act)
         header.report.setMenu(self.menus.report)
         for menu in self.findChildren(QMenu):
-            menu.aboutToHide.connect(self._slips.uncover)
-        self.interview_screen.question.search.chosen.connect(self._slips.uncover)
+            menu.aboutToHide.connect(self._stray_input.uncover)
+        self.interview_screen.question.search.chosen.connect(self._stray_input.uncover)
         self.exports.finished.connect(self.footer.say)
         self.exports.failed.connect(lambda problem: self.notice.say(problem, "error"))
         self.consultation.saved.connect(self._show_save_problem)
+        self.consultation.saved.connect(self._withdraw_offer)
+        self.saved_cases.open_wanted.connect(lambda path: self.open(path, own_model=False))
         self.analyst.model_ready.connect(self._try_model)
 
     def _load(self, doing: str, work: Callable[[], OpenedCase]) -> None:
         def fail(error: Exception) -> None:
             self.footer.show_busy("")
-            if isinstance(error, InputError):
+            if isinstance(error, ModelMissing):
+                self.saved_cases.read(error.path, _WITHOUT_MODEL)
+            elif isinstance(error, InputError):
                 self.notice.say(str(error), "error")
 
         self._opening.start(lambda _: work(), self._begin, fail, cancelled=lambda: self.footer.show_busy(""))
@@ -200,7 +229,6 @@ class MainWindow(DropWindow):
             return
         first = not self.consultation.is_open
         kept = not (first or self.consultation.case.is_empty or self.consultation.save_problem)
-        self._close_sheets()  # they were about the case before
         if not first and self.consultation.case.id != opened.case.id:
             self.consultation.store.release(self.consultation.case.id)
         self.model_path = opened.model_path
@@ -208,23 +236,49 @@ class MainWindow(DropWindow):
         self.notice.say(" ".join([*problems, *opened.differences]), "error" if problems else "warning")
         self.interview_screen.show()
         self.consultation.begin(opened.case)
-        self.header.show_model(opened.model_path.stem)
+        self.header.show_model()
         self.footer.show_model(opening.is_example(opened.model_path))
         self.setWindowTitle(f"{self.header.model.text()} – NextDx")
         if not opened.case.is_empty:
             self.footer.say(f"Resumed a saved case, with {plural(len(opened.case.interview.replies), 'answer')}.")
         elif kept:
             self.footer.say("New case. The last one is under Cases.")
-        opening.remember_open(opened.model_path, opened.case)
+        opening.remember_model(opened.model_path)
+        self._offer(opened)
         table, self._wanted_by_analyst = self._wanted_by_analyst, None
         if table:
             self.open(table)
 
-    def _close_sheets(self) -> None:
-        for sheet in self.findChildren(Sheet):
-            sheet.reject()
+    def _offer(self, opened: OpenedCase) -> None:
+        self._last_case = opened.last_case[0] if opened.last_case else None
+        self.menus.resume.setEnabled(self._last_case is not None)
+        self.last_case_offer.say(last_case_offer(opened))
+        self.prevalence_offer.say(prevalence_offer(opened), "warning")
+        if opened.inheritance is Inheritance.KEPT:
+            opening.remember_choices(opened.case.interview)
+        if opened.without_model:
+            self.saved_cases.read(opened.without_model, _WITHOUT_MODEL)
+
+    def _withdraw_offer(self) -> None:
+        if not self.consultation.case.is_empty:
+            self.last_case_offer.clear()
+
+    def _revisit_prevalence(self) -> None:
+        self.prevalence_offer.clear()
+        self.interview_screen.show_prevalence()
+
+    def _finish(self, outcome: CaseOutcome | None) -> None:
+        self.consultation.amend(outcome=outcome)
+        if outcome and not self.consultation.save_problem:
+            self.footer.say("The case is finished. Make its report now, or press New case for the next patient.")
 
     def _may_leave_case(self) -> bool:
+        for sheet in self.findChildren(Sheet):  # they are about this case
+            if sheet.isVisible():
+                (sheet.keep if isinstance(sheet, SaveSheet) else sheet.reject)()
+        unrecorded = "What you entered on the form is not recorded yet, and will be lost if you leave the case."
+        if self.consultation.draft and not confirm(self, unrecorded, "Leave it"):
+            return False
         if not self.consultation.save_problem or self.consultation.save():
             return True
         question = "The open case could not be saved, and its latest answers will be lost if you leave it."
@@ -232,8 +286,7 @@ class MainWindow(DropWindow):
 
     def _leave_deleted_case(self) -> None:
         if self.model_path:
-            self.consultation.begin(opening.new_case(self.consultation.model))
-            opening.remember_open(self.model_path, self.consultation.case)
+            self.consultation.begin(opening.new_case(self.consultation.model, self.model_path).case)
 
     def _show_save_problem(self) -> None:
         problem = self.consultation.save_problem

@@ -17,9 +17,10 @@ import core
 import desktop_app
 from core.consultation.case import Case
 from core.consultation.plain_text import text_summary
-from core.files.case_file import read_case, resume, save_case
+from core.files.case_file import read_case, save_case
 from core.files.fhir import save_bundle
 from core.files.project_file import Project, load_project, save_project
+from core.files.resuming import resume
 from core.model import Model
 from core.tables.apply.preparing import prepare
 from core.tables.dictionary.own import export_dictionary

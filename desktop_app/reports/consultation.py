@@ -9,10 +9,11 @@ from pathlib import Path
 from PySide6.QtGui import QPagedPaintDevice, QTextDocument
 
 from core.consultation.case import Case
+from core.consultation.finishing import certainty
 from core.consultation.handover import Handover, handover
 from core.consultation.overview import AnswerLine
 from core.interview.state import Status
-from core.support.phrases import DISCLAIMER, shorten
+from core.support.phrases import DISCLAIMER, moment, shorten
 from desktop_app.reports.pages import lay_out, paint_document, render, save_document
 
 _ZOOMS = (1, 0.9, 0.8)
@@ -24,7 +25,11 @@ _LEAST_ANSWERS = 8
 
 
 def save_pdf(case: Case, path: Path) -> None:
-    save_document(_one_page(handover(case)), path, "NextDx consultation", DISCLAIMER, private=True)
+    save_page(handover(case), path)
+
+
+def save_page(report: Handover, path: Path) -> None:
+    save_document(_one_page(report), path, "NextDx consultation", DISCLAIMER, private=True)
 
 
 def print_case(case: Case, printer: QPagedPaintDevice) -> None:
@@ -67,7 +72,15 @@ def _html(report: Handover, length: float, answers: int) -> str:
     kept = _most_telling(report, answers)
     heights = list(accumulate(1 + len(line.wording[:160]) // 40 for line in kept))
     half = bisect_left(heights, max(heights, default=0) / 2) + 1
-    return render("consultation.html", report=report, fit=_Fit(length), left=kept[:half], right=kept[half:])
+    return render(
+        "consultation.html",
+        report=report,
+        fit=_Fit(length),
+        moment=moment,
+        certainty=certainty,
+        left=kept[:half],
+        right=kept[half:],
+    )
 
 
 def _most_telling(report: Handover, count: int) -> list[AnswerLine]:

@@ -15,21 +15,26 @@ import faulthandler, sys
 faulthandler.dump_traceback_later(60, exit=True)
 from pathlib import Path
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
 from desktop_app.app import run
-from desktop_app.clinician.cards.answer_buttons import KeyButton
+from desktop_app.clinician.screen import InterviewScreen
 
-def answer_and_wait(button, event):
-    loaded = [name for name in ("matplotlib", "pandas", "core.tables") if name in sys.modules]
-    card = button.window().interview_screen.question
+def answer_and_wait(screen, event):
+    loaded = [name for name in ("matplotlib", "jinja2", "core.tables") if name in sys.modules]
+    window = screen.window()
 
     def answer():
-        card.buttons.buttons[0].click()
+        window.resume_last_case()
+        while window._opening.busy:
+            QApplication.processEvents()
+        window.consultation.answer(window.consultation.interview.next_question, None)
         print(loaded, flush=True)
         sys.stdin.read()
 
+    InterviewScreen.paintEvent = lambda *_: None
     QTimer.singleShot(0, answer)
 
-KeyButton.paintEvent = answer_and_wait
+InterviewScreen.paintEvent = answer_and_wait
 run(Path(sys.argv[1]) if sys.argv[1:] else None)
 """
 
@@ -45,8 +50,7 @@ def test_a_kill_between_any_two_answers_loses_nothing_and_the_question_comes_bef
                 loaded_at_first_paint = process.stdout.readline()
             finally:
                 process.kill()
-        question = model.questionnaire[expected.next_question]
-        expected = expected.answer(question.id, question.answers[0].code)
+        expected = expected.answer(expected.next_question, None)
         [case] = CaseStore().find()
         assert {answer.question: answer.text for answer in read_case(case.path).answers} == expected.answers
         assert loaded_at_first_paint == "[]\n"

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from core.files.migrations.case import upgrade_case
 from core.files.migrations.conditions import upgrade_question
 from core.files.migrations.plan import upgrade_plan, upgrade_snapshot
 from core.files.migrations.summary import upgrade_summary
@@ -48,5 +49,5 @@ def _project(document: Json) -> None:
 _STEPS: dict[str, tuple[Callable[[Json], None], ...]] = {
     "NextDx model": (_model,),
     "NextDx project": (_project,),
-    "NextDx case": (),
+    "NextDx case": (upgrade_case,),
 }

@@ -1,19 +1,20 @@
-"""Naming the open case, and finding the saved ones."""
+"""Naming a case, and finishing it."""
 
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
-from core.errors import InputError
-from core.support.phrases import moment, plural
-from core.workstation.case_store import StoredCase
+from core.consultation.case import CaseOutcome
+from core.consultation.finishing import NO_DIAGNOSIS, diagnoses_meant, outcome_of
+from core.facts import Diagnosis
 from desktop_app.clinician.consultation import Consultation
-from desktop_app.support.jobs import Jobs
-from desktop_app.widgets.controls import button, confirm
+from desktop_app.widgets.controls import button, choose
 from desktop_app.widgets.rows import Cell, Heading, Rows
 from desktop_app.widgets.sheet import Sheet
-from desktop_app.widgets.text import Text, tooltip
+from desktop_app.widgets.text import Text
+
+FINISH_KEYS = "Ctrl+Shift+F"
 
 
 class SaveSheet(Sheet):
@@ -27,79 +28,77 @@ class SaveSheet(Sheet):
         self.note = QPlainTextEdit()
         self.note.setPlainText(consultation.case.note)
         self.note.setTabChangesFocus(True)
+        self._before = self._typed()
         for label, field in (("Reference (optional)", self.reference), ("Note (optional)", self.note)):
             field.setAccessibleName(label)
             self.body.addWidget(Text(label))
             self.body.addWidget(field)
-        self.reference.returnPressed.connect(self._save)
-        self.save = button("Save", self._save, "primary")
+        self.reference.returnPressed.connect(self.keep)
+        self.save = button("Save", self.keep, "primary")
         self.add_buttons(button("Save a copy as a file…", self._save_copy), main=self.save, close="Cancel")
         self.reference.setFocus()
 
-    def _save(self) -> None:
-        self._consultation.describe(self.reference.text().strip(), self.note.toPlainText().strip())
+    def reject(self) -> None:
+        """Esc, Cancel and closing the sheet all come here."""
+        if self._typed() == self._before:
+            super().reject()
+            return
+        chosen = choose(self, "Keep what you typed for this case?", "Keep it", "Discard it")
+        if chosen == 0:
+            self.keep()
+        elif chosen == 1:
+            super().reject()
+
+    def _typed(self) -> dict[str, str]:
+        return {"reference": self.reference.text().strip(), "note": self.note.toPlainText().strip()}
+
+    def keep(self) -> None:
+        self._consultation.amend(**self._typed())
         self.accept()
 
     def _save_copy(self) -> None:
-        self._save()
+        self.keep()
         self.copy_wanted.emit()
 
 
-class CasesSheet(Sheet):
-    open_wanted = Signal(object, bool)
-    """The case's file, and whether to open it with its own model."""
-    open_case_deleted = Signal()
+class FinishSheet(Sheet):
+    decided = Signal(object)
+    """The outcome, or None to take the case up again."""
 
-    def __init__(self, parent: QWidget, consultation: Consultation) -> None:
-        super().__init__(parent, "Saved cases", size=(900, 560))
-        self._consultation, self._store = consultation, consultation.store
-        self.jobs = Jobs(self)
-        self.finished.connect(self.jobs.close)
-        columns = [Heading("Case"), Heading("Leading diagnosis"), Heading("Saved", 9, right=True)]
-        self.rows = Rows[StoredCase]("Saved cases", columns, _cells, lines=2)
-        self.rows.chosen.connect(lambda: self._open(own_model=True))
-        self.rows.fill([], "Reading the cases…")
-        self.filter = self.add_list(self.rows, "Search by reference, note, diagnosis, model or date…", self._narrow)
-        self.delete = button("Delete…", self._delete, "danger")
-        self.carry = button("Open with the current model", lambda: self._open(own_model=False))
-        self.carry.setToolTip(tooltip("Opens a copy, and says what differs"))
-        self.add_buttons(self.delete, self.carry, main=button("Open", self.rows.choose, "primary"))
+    def __init__(
+        self, parent: QWidget, name: str, known: Sequence[Diagnosis], outcome: CaseOutcome | None, language: str = ""
+    ) -> None:
+        lead = f"{name}. Your own diagnosis heads the reports. You can add or change it later, under Cases."
+        super().__init__(parent, "Finish the case", lead, size=(620, 500))
+        self._known, self._language = known, language
+        self.confirmed = QCheckBox("&Confirmed, by a test or by follow-up")
+        self.rows = Rows[Diagnosis]("Your diagnosis", [Heading(""), Heading("", 11, right=True)], self._cells)
+        self.rows.chosen.connect(self._finish)
+        self.filter = self.add_list(self.rows, "Your diagnosis: one of the model's, or any other…", self._narrow)
+        self.body.addWidget(self.confirmed)
+        self.reopen = button("Mark as not finished", lambda: self._decide(None))
+        self.finish = button("Finish", self.rows.choose, "primary")
+        self.add_buttons(*([self.reopen] if outcome else []), main=self.finish, close="Cancel")
+        QWidget.setTabOrder(self.filter, self.confirmed)
+        QWidget.setTabOrder(self.confirmed, self.finish)
+        if outcome:
+            self.filter.setText(outcome.diagnosis)
+            self.filter.selectAll()
+            self.confirmed.setChecked(outcome.confirmed)
 
     def _narrow(self, typed: str) -> None:
-        def show(cases: list[StoredCase]) -> None:
-            self.rows.fill(cases, "No case matches." if typed else "No cases yet. Each is saved here as you answer.")
-            self.rows.selectRow(0)
+        self.rows.fill(diagnoses_meant(typed, self._known))
 
-        self.jobs.start(lambda _: self._store.find(typed), show, lambda error: self.notice.say(str(error), "error"))
+    def _cells(self, diagnosis: Diagnosis) -> Sequence[Cell]:
+        if not diagnosis.name:
+            return Cell(NO_DIAGNOSIS, "muted"), Cell("")
+        if diagnosis not in self._known:
+            return Cell(f"“{diagnosis.name}”"), Cell("Another diagnosis", "accent")
+        return Cell(dict(diagnosis.translations).get(self._language, diagnosis.name)), Cell(diagnosis.code, "muted")
 
-    def _open(self, own_model: bool) -> None:
-        # While a search runs, the marked row is still that of the search before, and may be another patient's.
-        if not self.jobs.busy and (case := self.rows.current):
-            if case.problem:
-                self.notice.say(case.problem, "error")
-            else:
-                self.accept()
-                self.open_wanted.emit(case.path, own_model)
+    def _finish(self, diagnosis: Diagnosis) -> None:
+        self._decide(outcome_of(diagnosis, self.confirmed.isChecked()))
 
-    def _delete(self) -> None:
-        case = self.rows.current
-        if case and confirm(self, f"Delete “{case.title}”? This cannot be undone.", "Delete"):
-            try:
-                was_open = self._consultation.is_open and case.path == self._store.latest(self._consultation.case.id)
-                self._store.delete(case.path)
-            except InputError as error:
-                self.notice.say(str(error), "error")
-            else:
-                if was_open:
-                    self.open_case_deleted.emit()
-                self._narrow(self.filter.text())
-
-
-def _cells(case: StoredCase) -> Sequence[Cell]:
-    if case.problem:
-        return Cell(case.title, "danger", hint=case.problem), Cell(""), Cell(moment(case.saved), "muted")
-    return (
-        Cell(case.title, second_line=case.model.name),
-        Cell(case.result or "None yet", second_line=plural(case.answers, "answer")),
-        Cell(moment(case.saved), "muted"),
-    )
+    def _decide(self, outcome: CaseOutcome | None) -> None:
+        self.accept()
+        self.decided.emit(outcome)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from core.facts import HOLDS_PATIENT_DATA
 from core.files.model_file import SUFFIX
 from core.workstation.library import InstalledModel, Origin, install, installed_models, uninstall
 from desktop_app.clinician.opening import EXAMPLE_MODELS
@@ -42,6 +43,8 @@ class LibrarySheet(Sheet):
             self.rows.fill(models)
             self.rows.selectRow(next((at for at, model in enumerate(models) if model.path == changed), 0))
             self.rows.setFocus()
+            if any(model.path == changed and model.holds_patient_data for model in models):
+                self.notice.say(HOLDS_PATIENT_DATA, "error")
 
         self.notice.clear()
         self.jobs.start(
@@ -73,5 +76,5 @@ class LibrarySheet(Sheet):
 def _cells(model: InstalledModel) -> Sequence[Cell]:
     title = Cell(model.title, "danger" if model.problem else "text", second_line=model.problem or model.detail)
     if model.holds_patient_data:
-        return title, Cell("Holds patient data", "danger", second_line=model.origin.value)
+        return title, Cell("Holds patient data", "danger", second_line=model.origin.value, hint=HOLDS_PATIENT_DATA)
     return title, Cell(model.origin.value, "muted")

@@ -1,7 +1,7 @@
 """About the model, and how common its diagnoses are here."""
 
-import html
 import math
+from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableWidget, QTableWidgetItem, QTextBrowser, QWidget
@@ -12,32 +12,33 @@ from core.model import Model
 from core.support.cell_text import parse_number
 from core.support.phrases import percent
 from desktop_app.clinician.consultation import Consultation
-from desktop_app.clinician.opening import remember_choices
+from desktop_app.clinician.opening import remember_choices, remembered_start
 from desktop_app.support.theme import theme
 from desktop_app.widgets.controls import button
 from desktop_app.widgets.sheet import Sheet
-from desktop_app.widgets.text import as_html, tooltip
+from desktop_app.widgets.text import tooltip
+
+Sections = Sequence[tuple[str, Sequence[tuple[str, str]]]]
+"""Each one's title, and its rows of a label and a text."""
+
+
+def sections_page(name: str, sections: Sections, label_share: int = 27) -> QTextBrowser:
+    from desktop_app.reports.pages import render  # it loads the template library, which a launch does without
+
+    page = QTextBrowser()
+    page.setProperty("role", "page")
+    page.setAccessibleName(name)
+    page.document().setDocumentMargin(0)
+    page.setHtml(render("sections.html", sections=sections, label_share=label_share, palette=theme().palette))
+    return page
 
 
 class AboutModel(Sheet):
     def __init__(self, parent: QWidget, model: Model) -> None:
-        from core.consultation.model_card import (
-            about,  # it loads the validation and table code, which a launch does without
-        )
+        from core.consultation.model_card import about  # it loads the validation code, which a launch does without
 
         super().__init__(parent, "About this model", size=(860, 640))
-        self.page = QTextBrowser()
-        self.page.setProperty("role", "page")
-        self.page.setAccessibleName("The model's facts and validation")
-        self.page.document().setDocumentMargin(0)
-        muted, parts = theme().palette.muted, []
-        for section in about(model):
-            rows = "".join(
-                f'<tr><td width="27%" style="color: {muted}">{as_html(label)}</td><td>{as_html(text)}</td></tr>'
-                for label, text in section.rows
-            )
-            parts.append(f'<h3>{html.escape(section.title)}</h3><table width="100%" cellpadding="4">{rows}</table>')
-        self.page.setHtml("".join(parts))
+        self.page = sections_page("The model's facts and validation", [(s.title, s.rows) for s in about(model)])
         self.body.addWidget(self.page, 1)
         self.add_buttons()
 
@@ -62,8 +63,15 @@ class PrevalenceSheet(Sheet):
         self.table.setTabKeyNavigation(False)
         self.table.setWordWrap(False)
         self.table.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
-        for place, (name, share) in enumerate((consultation.interview.prevalence or mix).items()):
-            for column, text in enumerate((name, percent(mix[name]), f"{100 * share:.3g}")):
+        shares = [*(consultation.interview.prevalence or mix).values()]
+        if not consultation.interview.prevalence and (earlier := remembered_start(consultation.model).earlier):
+            names = (consultation.model.original or consultation.model).diagnosis_names
+            shares = [earlier.get(name, math.nan) for name in names]
+            self.notice.say("These are your figures for another build of the model. They are not in use yet.")
+        for place, (name, share) in enumerate(zip(mix, shares, strict=True)):
+            for column, text in enumerate(
+                (name, percent(mix[name]), "" if math.isnan(share) else f"{100 * share:.3g}")
+            ):
                 item = QTableWidgetItem(text)
                 if column < 2:
                     item.setFlags(Qt.ItemFlag.ItemIsEnabled)

@@ -11,7 +11,8 @@ def test_the_summary_holds_the_whole_consultation():
     assert {
         "Reference: Jiří 007",
         "Model: Chest clinic, version 2",
-        advise(case.interview).text,
+        advise(case.interview).urgent,
+        f"{advise(case.interview).headline}. {advise(case.interview).reason}",
         f"- Pneumonia: {percent(case.interview.posterior['Pneumonia'])} (can't miss)",
         "- Temperature — 38.5 °C",
         "- Fièvre? — Don't know",

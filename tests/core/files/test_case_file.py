@@ -7,16 +7,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import core
-from core.consultation.case import Case
-from core.consultation.plain_text import text_summary
+from core.consultation.case import Case, CaseOutcome, CaseState
+from core.consultation.handover import handover
+from core.consultation.plain_text import as_text, text_summary
 from core.errors import FileError
-from core.files.case_file import read_case, record_of, resume, save_case
+from core.files.case_file import read_case, record_of, save_case
 from core.files.fhir import bundle
+from core.files.resuming import resume
+from core.files.saved_handover import saved_handover
 from core.question import Answer, Question, Scale
+from core.workstation.library import find_model
+from resources.examples import EXAMPLES
 from tests.builders import choice
-from tests.consultations import NAMES, QUESTIONS, busy_case, clinic_model
+from tests.consultations import NAMES, QUESTIONS, busy_case, clinic_model, with_miss_costs
 
-CASE = busy_case()
+CASE = replace(busy_case(), outcome=CaseOutcome("Flu", True, "J11"))
+FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "format-1"
 MODEL = CASE.interview.model
 
 
@@ -54,7 +60,8 @@ def test_awkward_labels_survive(tmp_path):
 def test_a_retrained_model_takes_every_answer_and_says_what_it_now_shows(saved):
     resumed = resume(read_case(saved), clinic_model(seed=1))
     assert resumed.case.interview.codes.tolist() == CASE.interview.codes.tolist()
-    assert resumed.case.id != CASE.id
+    assert (resumed.case.id != CASE.id, resumed.case.copy_of, resumed.case.outcome) == (True, CASE.id, CASE.outcome)
+    assert resume(record_of(resumed.case), clinic_model(seed=2)).case.copy_of == CASE.id
     assert "another build" in resumed.differences[0]
     assert f"It showed {record_of(CASE).result}, and now shows {record_of(resumed.case).result}." in resumed.differences
 
@@ -129,7 +136,7 @@ def opens_or_is_refused(path, content):
     case = resume(record, MODEL).case
     assert len(case.interview.replies) + len(case.unused) == len(record.answers) + len(record.unused)
     assert sum(case.interview.posterior.values()) == pytest.approx(1)
-    assert text_summary(case) and bundle(case)
+    assert text_summary(case) and bundle(case) and as_text(saved_handover(record))
 
 
 VALUES = st.recursive(
@@ -167,7 +174,7 @@ def test_fuzzed_bytes(saved, where, removed, inserted):
 
 
 def test_a_case_of_format_1_opens():
-    record = read_case(Path(__file__).parents[2] / "fixtures" / "format-1" / "case.nextdx-case")
+    record = read_case(FORMAT_1 / "case.nextdx-case")
     case = resume(record, MODEL).case
     interview = case.interview
     assert interview.answers == {"cough": "0", "sputum": "1", "temp": "38,5", "fever": None, "itch": "3", "crp": "<5"}
@@ -175,3 +182,44 @@ def test_a_case_of_format_1_opens():
     assert interview.prevalence == pytest.approx(dict(zip(NAMES, (0.5, 0.3, 0.1, 0.1), strict=True)))
     assert (case.reference, case.note, record.model.name) == ("Jiří 007", "Seen twice.\n好", "Chest clinic, version 2")
     assert [(answer.question, answer.label) for answer in case.unused] == [("smoker", "Yes")]
+    assert (record.version, record.state, record.awaited, case.outcome) == (2, CaseState.WAITING, ("xray",), None)
+    assert "Temperature — 38.5 °C" in as_text(saved_handover(record))
+
+
+def test_a_case_of_format_1_keeps_its_ranking_and_shows_no_near_certainty(tmp_path):
+    document = json.loads((FORMAT_1 / "case.nextdx-case").read_bytes()) | {"per_cost": False, "probability": 0.999}
+    document["model"]["name"] = "Unnamed model"
+    (tmp_path / "case").write_text(json.dumps(document))
+    record = read_case(tmp_path / "case")
+    assert resume(record, MODEL).case.interview.per_cost is False
+    shown = record.result + as_text(saved_handover(record))
+    assert ("unconfirmed" in shown, "99%" in shown, "Unnamed" in shown) == (True, False, False)
+
+
+def test_a_case_of_format_1_finds_its_model_of_format_1():
+    record, path = read_case(FORMAT_1 / "case.nextdx-case"), FORMAT_1 / "model.nextdx"
+    record = replace(record, model=replace(record.model, fingerprint=path.read_bytes()[12:44].hex()))
+    assert find_model(record, [EXAMPLES[0].model, path]).path == path
+    assert resume(record, core.load(path)).case.id == record.id
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.name)
+def test_a_case_made_with_a_released_example_opens_whole(example):
+    record = read_case(FORMAT_1 / "examples" / f"{example.name}.nextdx-case")
+    assert find_model(record, [each.model for each in EXAMPLES]).path == example.model
+    again = record_of(resume(record, core.load(example.model)).case)
+    assert [(a.question, a.label) for a in again.answers] == [(a.question, a.label) for a in record.answers]
+    assert again.put_off == record.put_off
+    assert again.prevalence == pytest.approx(record.prevalence)
+
+
+def test_the_file_alone_reads_as_the_case_did(tmp_path):
+    model = with_miss_costs(MODEL, **dict.fromkeys(NAMES, 10))
+    model = replace(model, diagnoses=tuple(replace(d, note=f"Admit for {d.name}") for d in model.diagnoses))
+    case = replace(busy_case(model), outcome=CASE.outcome)
+    save_case(case, tmp_path / "case")
+    live, read = handover(case), saved_handover(read_case(tmp_path / "case"))
+    assert "Admit for" in read.urgent
+    for part in ("outcome", "urgent", "bars", "prevalence", "note", "limits"):
+        assert getattr(read, part) == getattr(live, part)
+    assert [(a.wording, a.status) for a in read.answers] == [(a.wording, a.status) for a in live.answers]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from core.consultation.case import Case
+from core.consultation.case import Case, CaseOutcome
 from core.files.fhir import bundle, save_bundle
 from core.question import Question, Scale
 from tests.builders import choice
@@ -40,9 +40,19 @@ KINDS = {
         "occurrenceDateTime": TIME,
         "basis": ["Reference"],
         "prediction": ["Prediction"],
+        "mitigation": TEXT,
         "note": ["Annotation"],
     },
-    "Prediction": {"outcome": "Concept", "probabilityDecimal": float},
+    "Prediction": {"outcome": "Concept", "probabilityDecimal": float, "rationale": TEXT},
+    "Condition": {
+        "verificationStatus": "Concept",
+        "category": ["Concept"],
+        "code": "Concept",
+        "subject!": "Reference",
+        "recordedDate": TIME,
+        "evidence": ["Evidence"],
+    },
+    "Evidence": {"detail": ["Reference"]},
     "Annotation": {"text!": TEXT},
     "Concept": {"coding": ["Coding"], "text": TEXT},
     "Coding": {"system": r"\S+", "code": CODE, "display": TEXT},
@@ -74,14 +84,19 @@ def awkward_case():
     questions = [choice("a\u00a0b", "two  spaces", "x\u3000y", wording="\x0b<b>"), Question("n", "", scale=Scale())]
     model = clinic_model(questions, ("a\u2028b", "$5-$10"))
     model = replace(model, diagnoses=(replace(model.diagnoses[0], code=" J11  1"), model.diagnoses[1]))
-    return Case(model.interview({"a\u00a0b": "two  spaces", "n": "<0"}), " ", "\u00a0")
+    return Case(
+        model.interview({"a\u00a0b": "two  spaces", "n": "<0"}),
+        " ",
+        "\u00a0",
+        outcome=CaseOutcome("a\u2028b", code=" J11  1"),
+    )
 
 
 CASES = [busy_case(), Case(clinic_model().interview()), awkward_case()]
 
 
 def resources(case):
-    return [entry["resource"] for entry in bundle(case)["entry"]]
+    return [entry["resource"] for entry in bundle(case)["entry"][-2:]]
 
 
 @pytest.fixture(scope="module")
@@ -92,7 +107,7 @@ def errors_in():
 
     schema = json.loads(gzip.decompress(SCHEMA.read_bytes()))
     # Trying only these of the 146 kinds of resource gives the same verdict many times sooner.
-    kinds = ("Bundle", "Questionnaire", "QuestionnaireResponse", "RiskAssessment")
+    kinds = ("Bundle", "Condition", "Questionnaire", "QuestionnaireResponse", "RiskAssessment")
     schema["oneOf"] = schema["definitions"]["ResourceList"]["oneOf"] = [{"$ref": f"#/definitions/{k}"} for k in kinds]
     return lambda document: list(Draft6Validator(schema).iter_errors(document))
 
@@ -102,7 +117,7 @@ def test_the_bundle_validates(errors_in, tmp_path, case):
     save_bundle(case, tmp_path / "case.json")
     document = json.loads((tmp_path / "case.json").read_bytes())
     assert errors_in(document) == []
-    del document["entry"][1]["resource"]["subject"]
+    del document["entry"][-1]["resource"]["subject"]
     assert errors_in(document)
 
 
@@ -110,7 +125,7 @@ def test_the_bundle_validates(errors_in, tmp_path, case):
 def test_every_member_has_the_name_and_form_that_fhir_gives_it(case):
     document = bundle(case)
     check(document, "Resource")
-    document["entry"][0]["resource"]["status"] = "done"
+    document["entry"][-1]["resource"]["status"] = "done"
     with pytest.raises(AssertionError, match="done"):
         check(document, "Resource")
 
@@ -121,7 +136,7 @@ def test_rules_that_the_schema_does_not_check(case):
     (questionnaire,) = response["contained"]
     assert not any(empty in json.dumps(document) for empty in ('""', "[]", "{}", "null"))
     assert response["questionnaire"] == f"#{questionnaire['id']}"
-    assert document["entry"][1]["resource"]["basis"] == [{"reference": document["entry"][0]["fullUrl"]}]
+    assert document["entry"][-1]["resource"]["basis"] == [{"reference": document["entry"][-2]["fullUrl"]}]
     assert assessment["subject"]["display"] == (case.reference.strip() or "Unidentified patient")
     for question, item in zip(questionnaire.get("item", []), response.get("item", []), strict=True):
         assert question["linkId"] == item["linkId"]
@@ -142,6 +157,20 @@ def test_no_dont_know_does_not_apply_and_put_off_stay_distinct():
         "xray": "temp-unknown",
     }
     assert response["status"] == "in-progress"
+
+
+@pytest.mark.parametrize(("confirmed", "status"), [(True, "confirmed"), (False, "provisional")])
+def test_the_clinicians_diagnosis_comes_first_as_a_condition(confirmed, status):
+    condition, response, _ = bundle(replace(busy_case(), outcome=CaseOutcome("Gout", confirmed, "M10")))["entry"]
+    assert condition["resource"]["resourceType"] == "Condition"
+    assert condition["resource"]["code"] == {"coding": [{"code": "M10"}], "text": "Gout"}
+    assert condition["resource"]["verificationStatus"]["coding"][0]["code"] == status
+    assert condition["resource"]["evidence"] == [{"detail": [{"reference": response["fullUrl"]}]}]
+
+
+@pytest.mark.parametrize("outcome", [None, CaseOutcome()])
+def test_the_models_leader_is_never_a_condition(outcome):
+    assert "Condition" not in json.dumps(bundle(replace(busy_case(), outcome=outcome)))
 
 
 def test_zero_is_a_value():

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -7,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from core.consultation.case import Case
+from core.consultation.case import Case, CaseOutcome, CaseState
 from core.errors import FileError
-from core.files.case_file import read_case, resume, save_case
+from core.files.case_file import read_case, save_case
+from core.files.resuming import resume
 from core.workstation.case_store import CaseStore
 from tests.builders import numbered_questions
 from tests.consultations import clinic_model
@@ -20,7 +22,7 @@ MODEL = clinic_model(numbered_questions([2] * 60))
 CLINICIAN = """
 import os, pathlib, sys
 from dataclasses import replace
-from core.files.case_file import resume
+from core.files.resuming import resume
 from core.workstation.case_store import CaseStore
 from core.consultation.case import Case
 from tests.builders import numbered_questions
@@ -95,11 +97,13 @@ def test_a_broken_character_is_a_clear_error():
         CaseStore().save(new_case(note="\ud83d"))
 
 
-def test_undoing_the_only_answer_is_saved():
+def test_undoing_the_only_answer_leaves_no_case():
     store, case = CaseStore(), new_case()
     store.save(case)
     store.save(replace(case, interview=MODEL.interview()))
-    assert stored_answers() == [[]]
+    assert stored_answers() == []
+    store.save(case)
+    assert stored_answers() == [["1"]]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows keeps a user's own folders private by their access lists")
@@ -159,7 +163,7 @@ def test_going_on_with_another_model_leaves_the_original():
     for store in (CaseStore(), CaseStore()):
         store.save(resume(store.open(original), other).case)
     assert original.exists()
-    assert len(store.find()) == 2
+    assert [case.superseded for case in store.find()] == [False, True]
 
 
 def test_a_case_that_another_copy_has_saved_since_it_was_listed_still_opens():
@@ -168,6 +172,40 @@ def test_a_case_that_another_copy_has_saved_since_it_was_listed_still_opens():
     (listed,) = mine.find()
     theirs.save(answering(case, "q1"))
     assert mine.open(listed.path).answered == 2
+
+
+def test_deleting_a_case_that_another_copy_has_saved_since_says_so():
+    mine, theirs, case = CaseStore(), CaseStore(), new_case()
+    theirs.save(case)
+    (listed,) = mine.find()
+    theirs.save(answering(case, "q1"))
+    with pytest.raises(FileError, match="Another window"):
+        mine.delete(listed.path)
+    mine.delete(mine.find()[0].path)
+    assert stored_answers() == []
+
+
+def test_an_outcome_is_added_without_the_model_and_changes_nothing_else():
+    CaseStore().save(Case(MODEL.interview({"q0": "1"}).putting_off("q1")))
+    store = CaseStore()
+    before = read_case(store.latest())
+    store.record_outcome(store.latest(), CaseOutcome("Gout", True))
+    (listed,) = store.find("gout")
+    assert (before.state, listed.heading.state) == (CaseState.WAITING, CaseState.FINISHED)
+    assert replace(read_case(listed.path), outcome=None, saved=before.saved) == before
+    assert len(list(store.folder.iterdir())) == 1
+
+
+def test_going_on_with_a_case_of_format_1_replaces_its_file():
+    store, case = CaseStore(), new_case()
+    store.save(case)
+    document = json.loads(store.latest().read_bytes())
+    for name in ("copy_of", "outcome", "awaited", "unconfirmed", "verdict", "phase", "likely", "language", "limits"):
+        del document[name]
+    store.latest().write_text(json.dumps(document | {"version": 1}))
+    store = CaseStore()
+    store.save(answering(resume(store.open(store.latest()), MODEL).case, "q1"))
+    assert stored_answers() == [["1", "1"]]
 
 
 def test_a_kill_between_any_two_answers_loses_nothing(clinician):

@@ -9,6 +9,7 @@ from core.files.case_file import record_of
 from core.workstation.folders import site_models_folder
 from core.workstation.library import Origin, find_model, install, installed_models, uninstall
 from core.workstation.recent import remember
+from tests.builders import numbered_questions
 from tests.consultations import busy_case, clinic_model
 
 
@@ -62,13 +63,16 @@ def test_a_damaged_model_is_listed_with_its_problem_and_is_not_installed():
         install(path)
 
 
-def test_a_case_finds_its_model_among_installed_and_recent_files(tmp_path):
-    wanted, path = record_of(busy_case()).model.fingerprint, model_file(tmp_path)
-    model_file(site_models_folder(), seed=1)
+def test_a_case_finds_its_own_model_or_else_another_build(tmp_path):
+    record, path = record_of(busy_case()), model_file(tmp_path)
     remember(tmp_path / "gone.nextdx")
-    assert (find_model(wanted), find_model("")) == (None, None)
+    core.save(clinic_model(numbered_questions([2, 2])), tmp_path / "namesake.nextdx")
+    install(tmp_path / "namesake.nextdx")
+    assert find_model(record) is None
+    retrained = model_file(site_models_folder(), seed=1)
+    assert find_model(record).path == retrained
     remember(path)
-    assert find_model(wanted) == path
+    assert find_model(record).path == path
     installed = install(path)
     path.unlink()
-    assert find_model(wanted) == installed
+    assert find_model(record).path == installed

@@ -10,7 +10,7 @@ from pypdf import PdfReader
 from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QFileOpenEvent
 from PySide6.QtPrintSupport import QPrintDialog
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 import core
 from core.files import model_file
@@ -19,7 +19,7 @@ from core.workstation.case_store import CaseStore
 from core.workstation.folders import site_folder, user_folder
 from desktop_app.clinician import exports
 from desktop_app.clinician import window as main_window
-from desktop_app.clinician.sheets import case_sheets, library_sheet
+from desktop_app.clinician.sheets import library_sheet, worklist
 from resources.examples import EXAMPLES
 from tests.desktop_app.clinic import LEFT, table, ward_model
 
@@ -34,37 +34,41 @@ def drop(clinic, path):
 
 def test_the_first_launch_asks_about_skin_and_says_it_is_a_demonstration(launch):
     clinic = launch()
-    assert clinic.card.question.id == core.load(EXAMPLES[0].model).interview().next_question
+    assert clinic.consultation.question_id == core.load(EXAMPLES[0].model).interview().next_question
     assert "demonstration" in clinic.window.footer.message.text()
     assert not clinic.window.notice.isVisible()
 
 
-def test_quit_and_reopen_gives_the_same_next_question(launch):
+def test_after_a_relaunch_the_last_case_is_only_offered(launch):
     clinic = launch(ward_model())
-    clinic.type("21")
-    answers, question = clinic.answers, clinic.card.question.id
+    clinic.give(cough="yes", rash="mild")
+    clinic.consultation.amend(reference="Novák")
+    answers, questions = clinic.answers, clinic.consultation.interview.next_questions
     clinic.window.close()
-    clinic = launch()
-    assert (clinic.answers, clinic.card.question.id) == (answers, question)
+    clinic = launch(opening=True)
+    assert clinic.window.last_case_offer.isVisible()
+    assert not any("Novák" in label.text() for label in clinic.window.findChildren(QLabel))
+    clinic.type("cough\n")
+    assert clinic.answers and not clinic.window.last_case_offer.isVisible()
+    clinic.press("Ctrl+Shift+R")
+    assert (clinic.answers, clinic.consultation.interview.next_questions) == (answers, questions)
     assert "Resumed" in clinic.window.footer.message.text()
     clinic.press("Ctrl+Z")
     assert len(clinic.answers) == 1
 
 
-def test_a_new_case_keeps_the_last_and_does_not_bring_it_back_at_launch(launch):
+def test_a_new_case_keeps_the_last(launch):
     clinic = launch(ward_model())
-    clinic.type("21")
+    clinic.give(cough="yes", rash="mild")
     clinic.click(clinic.window.header.new_case)
     clinic.press("Ctrl+Z")
-    clinic.window.close()
-    assert launch().answers == {}
-    assert [case.answers for case in CaseStore().find()] == [2]
+    assert (clinic.answers, [case.heading.answered for case in CaseStore().find()]) == ({}, [2])
 
 
 @pytest.mark.parametrize("damage", [lambda path: path.unlink(), lambda path: path.write_bytes(path.read_bytes()[:99])])
 def test_it_starts_and_says_so_when_the_last_model_is_gone_or_damaged(launch, damage):
     clinic = launch(ward_model())
-    clinic.type("1")
+    clinic.give(cough="yes")
     clinic.window.close()
     damage(clinic.window.model_path)
     clinic = launch()
@@ -75,19 +79,19 @@ def test_it_starts_and_says_so_when_the_last_model_is_gone_or_damaged(launch, da
 
 def test_it_starts_when_the_last_case_and_the_preferences_are_damaged(launch):
     clinic = launch(ward_model())
-    clinic.type("1")
+    clinic.give(cough="yes")
     clinic.window.close()
     CaseStore().latest().write_bytes(b"{")
     clinic = launch()
     assert "last case" in clinic.window.notice.text()
     clinic.window.close()
     (user_folder() / "windows.ini").write_bytes(b"[General]\ngeometry=7\ncase=,\nmodel=@Invalid()\n\xff\x00[")
-    assert launch().card.question
+    assert launch().consultation.question_id
 
 
 def test_a_foreign_file_is_refused_and_the_case_goes_on(launch, tmp_path):
     clinic = launch(ward_model())
-    clinic.type("1")
+    clinic.give(cough="yes")
     (tmp_path / "letter.doc").write_bytes(b"Dear")
     drop(clinic, tmp_path / "letter.doc")
     assert "is not a NextDx model" in clinic.window.notice.text()
@@ -98,7 +102,7 @@ def test_the_window_works_while_a_model_loads_and_can_cancel(launch, monkeypatch
     clinic, release, load = launch(ward_model()), threading.Event(), model_file.load
     monkeypatch.setattr(model_file, "load", lambda path: release.wait(20) and load(path))
     clinic.window.open(EXAMPLES[1].model)
-    clinic.card.buttons.buttons[0].click()
+    clinic.consultation.answer("cough", "yes")
     assert clinic.window.footer.activity.isVisible()
     clinic.window.footer.cancel.click()
     release.set()
@@ -121,7 +125,7 @@ def test_cases_are_named_found_reopened_and_deleted(launch, monkeypatch):
     clinic.press("Return")
     assert (clinic.answers, clinic.window.header.model.text()) == ({"cough": "yes"}, "Ward")
     assert clinic.window.footer.case.text() == "Bed 4 · saved"
-    monkeypatch.setattr(case_sheets, "confirm", lambda *_: True)
+    monkeypatch.setattr(worklist, "confirm", lambda *_: True)
     clinic.click(clinic.window.header.cases)
     clinic.type("bed")
     clinic.click(clinic.sheet.delete)
@@ -145,17 +149,17 @@ def test_a_full_disk_is_shown_holds_the_case_and_loses_nothing(launch, monkeypat
         raise OSError(errno.ENOSPC, "No space left on device")
 
     clinic = launch(ward_model())
-    clinic.type("1")
+    clinic.give(cough="yes")
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
         patch.setattr(main_window, "confirm", lambda *_: False)
-        clinic.type("1")
+        clinic.give(rash="mild")
         assert "No space left" in clinic.window.save_notice.text()
         clinic.press("Ctrl+N")
         assert not clinic.window.close()
-        assert (len(clinic.answers), CaseStore().find()[0].answers) == (2, 1)
+        assert (len(clinic.answers), CaseStore().find()[0].heading.answered) == (2, 1)
     clinic.press("Ctrl+N")
-    assert (clinic.answers, CaseStore().find()[0].answers) == ({}, 2)
+    assert (clinic.answers, CaseStore().find()[0].heading.answered) == ({}, 2)
     assert not clinic.window.save_notice.isVisible()
 
 
@@ -164,7 +168,7 @@ def test_the_charts_are_painted_before_the_save_waits_for_the_disk(launch, monke
     for chart in (clinic.screen.diagnoses.chart, clinic.screen.ranking.chart):
         monkeypatch.setattr(chart, "paintEvent", lambda _: events.append("paint"))
     monkeypatch.setattr(os, "fsync", lambda _: events.append("save"))
-    clinic.card.buttons.buttons[0].click()
+    clinic.consultation.answer("cough", "yes")
     assert events[:3] == ["paint", "paint", "save"]
 
 
@@ -257,8 +261,8 @@ def test_interviews_in_a_row_leave_nothing_behind(launch):
 
     def held_after(interviews):
         for _ in range(interviews):
-            clinic.type("12")
-            clinic.press("Ctrl+E", "Esc", "Ctrl+N")
+            clinic.give(cough="yes", rash="mild")
+            clinic.press("Ctrl+D", "Esc", "Ctrl+N")
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect()
         kinds = map(type, [*gc.get_objects(), *clinic.window.findChildren(QObject)])

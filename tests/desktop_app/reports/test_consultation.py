@@ -6,7 +6,7 @@ from pypdf import PdfReader
 from PySide6.QtGui import QFontDatabase, QPageLayout, QPageSize
 from PySide6.QtPrintSupport import QPrinter
 
-from core.consultation.case import Case
+from core.consultation.case import Case, CaseOutcome
 from core.consultation.explanation import for_and_against, history, outcomes
 from core.consultation.overview import bars
 from core.consultation.plain_text import text_summary
@@ -16,7 +16,7 @@ from core.support.phrases import percent
 from core.tables.loading import read_table
 from core.workflows.predict import predict
 from desktop_app.reports.consultation import print_case, save_pdf
-from tests.builders import choice
+from tests.builders import calibrated, choice
 from tests.consultations import QUESTIONS, busy_case, clinic_model, with_miss_costs
 
 
@@ -68,6 +68,27 @@ def test_the_page_holds_the_whole_consultation(pdf_text):
     parts = "Jiří 007|Chest clinic|Pneumonia can't miss|Local prevalence|38.5 °C|<5 mg/L|Put off|Seen twice|Adults only"
     assert [part for part in parts.split("|") if packed(part) not in page] == []
     assert "shortened" not in page
+
+
+def test_the_clinicians_diagnosis_heads_the_page_and_the_summary(pdf_text):
+    case = replace(busy_case(), outcome=CaseOutcome("Gout", True, "M10"))
+    for report in (pdf_text(case), packed(text_summary(case))):
+        assert report.index("Clinician'sdiagnosis") < report.index("Gout") < report.index("Pneumonia")
+        assert "notconfirmed" not in report
+    assert "Clinician's" not in text_summary(replace(case, outcome=CaseOutcome()))
+
+
+def test_no_export_makes_an_unconfirmed_leader_near_certain_and_each_says_what_is_urgent(pdf_text):
+    model = with_miss_costs(calibrated(clinic_model()), Flu=10)
+    model = replace(model, diagnoses=(replace(model.diagnoses[0], note="Isolate at once."), *model.diagnoses[1:]))
+    prevalence = dict(zip(model.diagnosis_names, (1e6, 1, 1, 1), strict=True))
+    case = Case(model.interview({"rash": "yes"}).with_prevalence(prevalence))
+    assert case.interview.posterior["Flu"] > 0.99 and case.interview.advice.verdict != "confident"
+    assessment = bundle(case)["entry"][-1]["resource"]
+    assert "probabilityDecimal" not in assessment["prediction"][0]
+    for report in (pdf_text(case), packed(text_summary(case)), packed(str(assessment))):
+        assert all(words in report for words in ("Urgent", "Isolateatonce.", "unconfirmed"))
+        assert "99%" not in report.replace("mix:Flu>99%", "")
 
 
 def test_nothing_is_shortened_while_there_is_room(pdf_text):
