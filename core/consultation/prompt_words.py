@@ -95,8 +95,9 @@ def _proposal(interview: Interview, questions: list[Question]) -> PromptWords:
     name, leader = test_name(questions[0]), isolated(next(iter(interview.posterior)))
     size = f"{plural(len(questions), 'result')} · cost {format_number(max(each.cost for each in questions))}"
     if interview.standing.verdict in (Verdict.CONFIDENT, Verdict.INCONCLUSIVE):
-        grounds = f"{leader} is confirmed without one." if is_confirmed(interview) else "None would tell much more."
-        return PromptWords(size, "No test is needed", f"{grounds} You can still order: {isolated(name)}.")
+        grounds = f"{leader} is confirmed." if is_confirmed(interview) else "None would tell much more."
+        further = "further " * any(interview.model.questionnaire[each].test != "" for each in interview.replies)
+        return PromptWords(size, f"No {further}test is needed", f"{grounds} You can still order: {isolated(name)}.")
     return PromptWords(f"Proposed test · {size}", name, _could_change(interview, questions[0].test, leader))
 
 

@@ -15,7 +15,8 @@ class BarRow:
     before: float | None = None
     """Where the tick goes."""
     unit: str = ""
-    tag: str = ""
+    tags: tuple[str, ...] = ()
+    """The first is the one to keep when room is short."""
     alarming: bool = False
     detail: str = ""
     striped: bool = False
@@ -23,4 +24,4 @@ class BarRow:
 
     @property
     def in_words(self) -> str:
-        return f"{self.label}\n" + ", ".join(filter(None, [self.value + self.unit, self.tag, self.detail]))
+        return f"{self.label}\n" + ", ".join(filter(None, [self.value + self.unit, *self.tags, self.detail]))

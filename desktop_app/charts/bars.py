@@ -107,10 +107,16 @@ class BarChart(Chart):
         middle, end = track.center().y(), track.left() - _INSET
         colour = palette.muted if row.key is None else palette.text
         labels = [Label(row.value, self.width() - _INSET, middle, self.width(), colour, row.marked, ends_at_x=True)]
-        if row.tag:
-            tag_colour, room = palette.danger if row.alarming else palette.muted, end // 2
-            labels.append(Label(row.tag, end, middle, room, tag_colour, ends_at_x=True))
-            end -= min(room, self.fontMetrics().horizontalAdvance(row.tag)) + _INSET
+        metrics, tag_colour = self.fontMetrics(), palette.danger if row.alarming else palette.muted
+        line, tag = metrics.height(), ", ".join(row.tags)
+        is_crowded = metrics.horizontalAdvance(f"{row.label}  {tag}") > end - _INSET
+        if tag and is_crowded and self.row_area(place).height() > 2.1 * line:
+            labels.append(Label(tag, _INSET, middle + line / 2, end - _INSET, tag_colour))
+            middle -= line / 2
+        elif tag:
+            tag = row.tags[0] if is_crowded else tag
+            labels.append(Label(tag, end, middle, end, tag_colour, ends_at_x=True))
+            end -= metrics.horizontalAdvance(tag) + _INSET
         return [Label(row.label, _INSET, middle, end - _INSET, colour), *labels]
 
     def sizeHint(self) -> QSize:

@@ -1,8 +1,8 @@
-"""Where the interview stands, at a glance and in words. Its height is fixed, so that the chart above it never moves."""
+"""Where the interview stands, at a glance and in words. Its words never move the chart above it."""
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QFrame, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from core.consultation.advice import Advice, Verdict
 from core.interview.stopping import Phase
@@ -88,7 +88,8 @@ class AdvicePanel(QFrame):
         layout.addWidget(self.words, 1)
         self.headline.setContentsMargins(0, 4, 0, 4)  # as tall as the button that may come beside it
         self.setAccessibleName("Advice")
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         consultation.judged.connect(self._show)
 
     def sizeHint(self) -> QSize:

@@ -52,7 +52,7 @@ class _ChartCard(Card):
         self.body.setContentsMargins(10, 12, 10, 10)
         self.body.setSpacing(6)
         self.header.setContentsMargins(8, 0, 1, 0)
-        self.body.addWidget(self._slot, 1)
+        self.body.addWidget(self._slot, 1000)
         consultation.changed.connect(self._show)
 
     def add_chart(self) -> None:
@@ -95,12 +95,14 @@ class DiagnosesCard(_ChartCard):
         self.header.addWidget(self.prevalence)
         self.header.addWidget(self.all)
         self.advice = AdvicePanel(consultation)
-        self.body.addWidget(self.advice)
+        self.body.addWidget(self.advice, 1)
         self._prevalence_shown: object = None
 
     def _show_header(self, interview: Interview) -> None:
         self.heading.setText("Likely groups" if interview.model.training.grouped else "Likely diagnoses")
         self.all.setText(f"All {len(interview.model.diagnoses):,}")
+        few = len(interview.model.diagnoses) * 2.6 * self.fontMetrics().height()
+        self._slot.setMaximumHeight(min(round(few), 10_000))  # what a few bars do not need goes to the advice
         self.prevalence.setVisible(interview.prevalence is not None)
         if interview.prevalence is not self._prevalence_shown:
             self._prevalence_shown = interview.prevalence
@@ -149,7 +151,7 @@ class RankingCard(_ChartCard):
                 bits(line.merit),
                 marked=line.question.id in in_front,
                 unit=unit,
-                tag=tag_of(line.question, interview),
+                tags=tuple(filter(None, [tag_of(line.question, interview)])),
             )
             for line in best
         ]
@@ -182,7 +184,7 @@ def _diagnosis_row(bar: Bar, marked: str) -> BarRow:
         bar.figure,
         marked=not bar.others and bar.name == marked,
         before=bar.before,
-        tag=", ".join(bar.tags),
+        tags=bar.tags,
         striped=bar.unconfirmed,
         alarming=bar.cant_miss,
         detail="" if bar.before in (None, MOST_UNCONFIRMED) else f"{percent(bar.before or 0)} before the last answer",

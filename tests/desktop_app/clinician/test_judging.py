@@ -74,7 +74,7 @@ def test_each_state_looks_different_and_the_clinician_can_go_on(launch):
     look()
     clinic.give(s00="yes")
     look()
-    assert (chart.rows[0].value, chart.rows[0].tag) == ("leads", "unconfirmed")
+    assert (chart.rows[0].value, *chart.rows[0].tags) == ("leads", "unconfirmed")
     clinic.consultation.put_off(*(question_id for question_id, _ in clinic.consultation.interview.ranking))
     look()
     clinic.consultation.undo()
@@ -127,7 +127,7 @@ def test_a_cant_miss_diagnosis_stays_in_view_in_red_and_in_words(launch):
         model, diagnoses=tuple(replace(d, miss_cost=500 if d.name == rarest else 1) for d in model.diagnoses)
     )
     chart = launch(model).screen.diagnoses.chart
-    assert [(row.label, row.tag) for row in chart.rows if row.alarming] == [(rarest, "can't miss")]
+    assert [(row.label, *row.tags) for row in chart.rows if row.alarming] == [(rarest, "can't miss")]
     assert (pixels(chart) == int(theme().palette.danger[1:], 16)).any()
 
 
