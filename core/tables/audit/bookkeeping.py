@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 
-import numpy as np
-
 from core.support.answer_words import vocabulary
 from core.support.case_columns import is_reserved
 from core.tables.audit import headers
-from core.tables.audit.screening import holds_years
+from core.tables.audit.screening import holds_years, whole_within
 from core.tables.columns.contents import Contents
 from core.tables.concerns import BOOKKEEPING, DATE, Concern
+from core.tables.vocabulary import MONTHS
 
 # A duration looks like any measurement, but each program gives its columns the same names in every language.
 _PROGRAMS = [
@@ -34,6 +33,7 @@ _COMMON_WORDS = vocabulary(
     "status, progress, finished, start, end, today, duration, key, id, notes, version, index, seed"
 )
 _FORM_STATUS = ({"0", "1", "2"}, {"incomplete", "unverified", "complete"})
+_LAST_DAYS = (12, 28, 29, 30, 31)
 _PARTS = vocabulary("day, dd, month, mm, hour, minute, weekday, week, tag, monat, jour, mois, dia, mes, giorno, mese")
 _OCCASIONS = headers.DATE | vocabulary("of, the, visit, interview, admission, discharge, birth, death, entry, survey")
 
@@ -69,11 +69,14 @@ def _date_parts(surveyed: Sequence[Contents]) -> list[str]:
     years = [place for place, contents in enumerate(surveyed) if holds_years(contents)]
     found = []
     for place, contents in enumerate(surveyed):
-        column, numbers = contents.column, contents.numbers[contents.known]
-        if not 2 < len(numbers) <= 60 or not np.isin(numbers, np.arange(60)).all():
+        column, numbers = contents.column, whole_within(contents, 0, 59)
+        months = len(contents.keys) > 6 and {key[:3] for key in contents.keys} <= {month[:3] for month in MONTHS}
+        if len(numbers) < 3 and not months:
             continue
-        calendar = numbers.min() > 0 and numbers.max() in (12, 28, 29, 30, 31) and len(numbers) > 0.6 * numbers.max()
-        named = headers.consists_of(column, _PARTS, _OCCASIONS) and (calendar or headers.mentions(column, _OCCASIONS))
+        calendar = months or (numbers.min() > 0 and numbers.max() in _LAST_DAYS and len(numbers) > 0.6 * numbers.max())
+        # A month's name alone may be asked for its season.
+        named = not months and headers.consists_of(column, _PARTS, _OCCASIONS)
+        named = named and (calendar or headers.mentions(column, _OCCASIONS))
         beside = any(abs(place - year) <= 2 for year in years) and not headers.mentions(column, headers.MEASURE)
         if named or (calendar and beside):
             found.append(column.name)

@@ -42,11 +42,13 @@ def likely_patient(candidates: Sequence[tuple[Contents, bool]], others: Sequence
             continue
         if identifier and headers.names_a_patient(column):
             return column.name
-        if column.counts[contents.known].max() > _MOST_VISITS or len(column.index) < len(labels):
+        if column.counts[contents.known].max() > _MOST_VISITS:
             continue
         code = _is_code(contents) or (identifier and contents.is_number)
         plain = identifier and code and not headers.names_a_detail(column) and count > contents.filled / 20
-        if plain or ((identifier or code) and _binds_rows(contents, others, labels)):
+        if plain or (
+            (identifier or code) and len(column.index) == len(labels) and _binds_rows(contents, others, labels)
+        ):
             found.append((count, column.name))
     return max(found)[1] if found else None
 
@@ -128,6 +130,6 @@ def _is_nested(finer: Ints, coarser: Ints) -> bool:
     """Each of the first goes with only one of the second."""
     if len(finer) != len(coarser):
         return False
-    last = np.zeros(int(finer.max()) + 2, dtype=int)
-    last[finer[:_PAIRS]] = coarser[:_PAIRS]
-    return bool((last[finer[:_PAIRS]] == coarser[:_PAIRS]).all())
+    last, some = np.zeros(int(finer.max()) + 2, dtype=int), slice(None, None, len(finer) // _PAIRS + 1)
+    last[finer[some]] = coarser[some]
+    return bool((last[finer[some]] == coarser[some]).all())

@@ -92,13 +92,14 @@ def _names_people(contents: Contents) -> bool:
 
 
 def holds_years(contents: Contents) -> bool:
-    return _whole_within(contents, *_YEARS)
+    return len(whole_within(contents, *_YEARS)) > 0
 
 
-def _whole_within(contents: Contents, low: int, high: int) -> bool:
-    numbers = contents.numbers[~np.isnan(contents.numbers)]
+def whole_within(contents: Contents, low: int, high: int) -> Floats:
+    """Its whole numbers in this range, if they are what nearly all of its cells hold."""
+    numbers = contents.numbers
     fitting = (low <= numbers) & (numbers <= high) & (numbers % 1 == 0)
-    return len(numbers) > len(contents.keys) / 2 and bool(fitting.all())
+    return numbers[fitting] if contents.column.counts[fitting].sum() >= 0.95 * contents.filled else numbers[:0]
 
 
 def _counts_time(contents: Contents, numbers: Floats) -> bool:
@@ -107,8 +108,8 @@ def _counts_time(contents: Contents, numbers: Floats) -> bool:
         return bool(np.median(np.abs(numbers)) > _YEARS[0]) if len(numbers) else len(contents.keys) > 12
     if headers.mentions(contents.column, headers.MEASURE):
         return False
-    scattered = len(numbers) >= 20 and not _never_repeats(contents, numbers)
-    return holds_years(contents) or (scattered and _whole_within(contents, *_SPREADSHEET_DAYS))
+    days = len(whole_within(contents, *_SPREADSHEET_DAYS)) >= 20 and not _never_repeats(contents, numbers)
+    return days or holds_years(contents)
 
 
 def _never_repeats(contents: Contents, numbers: Floats) -> bool:

@@ -12,6 +12,7 @@ from core.tables.plan.groupings import set_subgroups
 from core.tables.plan.opening import opening_suggestions
 from core.tables.plan.suggestion import set_roles
 from core.tables.plan.tallies import plan_notes
+from core.tables.vocabulary import MONTHS
 from tests.core.tables.samples import planned
 
 COUNT = 360
@@ -97,6 +98,7 @@ def test_no_site_or_subgroup_of_under_five_patients_is_named(tmp_path):
     ("columns", "reason"),
     [
         ({"v1": ANY % 28 + 1, "v2": ANY // 28 % 12 + 1, "v3": 2018 + PLACE}, DATE),
+        ({"v1": np.array(MONTHS)[ANY % 12], "v2": np.where(np.arange(COUNT) == 7, 218, 2018 + PLACE)}, DATE),
         ({"Date of visit [day]": ANY % 9 + 1, "admission_month": PLACE + 4}, DATE),
         ({"Progress": 100 - 50 * HALF, "Duration (in seconds)": ANY, "LocationLatitude": ANY / 7}, BOOKKEEPING),
         ({"SubmitterID": PLACE, "AttachmentsPresent": HALF, "Edits": PLACE, "Status": TOWNS[PLACE]}, BOOKKEEPING),
