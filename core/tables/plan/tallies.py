@@ -128,12 +128,7 @@ def _left_out_notes(plan: Plan) -> list[str]:
 def _cell_notes(table: Table, plan: Plan) -> list[str]:
     cells: Counter[str] = Counter()
     columns: dict[str, list[str]] = {}
-    ticks = []
     for name, question in {question.column: question for question in plan.used}.items():
-        if question.blank is not None and (
-            table.column(name).blanks or any("NA" in a.spellings for a in question.answers)
-        ):
-            ticks.append(name)
         for text, count in tally(table, question).unknown.items():
             cells[text] += count
             columns.setdefault(text, []).append(name)
@@ -145,8 +140,4 @@ def _cell_notes(table: Table, plan: Plan) -> list[str]:
         notes.append(f"Took {plural(len(cells) - len(notes), 'other text')} as unknown.")
     if cells.total() > len(table) * len(plan.used) / 2:
         notes.append('Most answers are unknown. If this is a tick sheet and they mean "no", leave those cells empty.')
-    return (
-        [*notes, f"A cell left empty counts as an answer, as on a tick sheet, in {quoted(ticks, 5)}."]
-        if ticks
-        else notes
-    )
+    return notes
