@@ -9,6 +9,7 @@ from core.cases import FEW_PATIENTS, PastCases
 from core.errors import TableError
 from core.progress import SILENT, Progress, Stage
 from core.support.arrays import UNANSWERED
+from core.tables.apply.interviews import with_interviews
 from core.tables.columns.values import column_values
 from core.tables.plan.choices import Plan
 from core.tables.plan.diagnoses import POOLED, DiagnosisCounts, codes_of, count_diagnoses, read_diagnoses, relabelled
@@ -29,7 +30,7 @@ def build_cases(table: Table, plan: Plan, progress: Progress = SILENT) -> PastCa
         progress.part(0.3, 1, Stage.CODING).report(place / len(questionnaire))
         columns.append(column_values(table, question))
     cases = with_groups(PastCases(questionnaire, tuple(columns), diagnoses, labels, table.rows), table, plan)
-    counts = count_diagnoses(table, plan)
+    cases, counts = with_interviews(cases, table, plan), count_diagnoses(table, plan)
     cases, complete = _without_rare(cases, counts), plan.complete and counts.none_set_aside
     asked = {table.find(name) for question in questionnaire for name in (question.column, question.id)}
     others = tuple(column.name for column in table.columns if column not in asked and not column.unnamed)
