@@ -60,11 +60,16 @@ def read_table(
     return as_cases(replace(table, headers=table.names), every_row, known)
 
 
-def read_tables(sources: Sequence[TableSource], options: ReadOptions = AUTOMATIC, progress: Progress = SILENT) -> Table:
+def read_tables(
+    sources: Sequence[TableSource],
+    options: ReadOptions = AUTOMATIC,
+    progress: Progress = SILENT,
+    *,
+    known: Collection[str] = (),
+) -> Table:
     """Several as one. Exports of saved cases become its `interviews`, unless there is nothing else."""
-    first = read_table(sources[0], options, progress.step(0, len(sources)))
-    further = (_read_further(sources[at], options, progress.step(at, len(sources))) for at in range(1, len(sources)))
-    tables = [first, *further]
+    read = read_table if len(sources) == 1 else _read_one_of_several
+    tables = [read(source, options, progress.step(at, len(sources)), known=known) for at, source in enumerate(sources)]
     studies, exports = [t for t in tables if not _is_export(t)], [t for t in tables if _is_export(t)]
     if not exports:
         return stacked(studies)
@@ -135,10 +140,12 @@ def _is_export(table: Table) -> bool:
     return table.find(case_columns.CASE) is not None
 
 
-def _read_further(source: TableSource, options: ReadOptions, progress: Progress) -> Table:
+def _read_one_of_several(
+    source: TableSource, options: ReadOptions, progress: Progress, known: Collection[str]
+) -> Table:
     """The options describe the study's files, and would garble an export."""
     if options != AUTOMATIC:
         with suppress(TableError):
             if _is_export(table := read_table(source, AUTOMATIC, progress.part(0, 0.5))):
                 return table
-    return read_table(source, options, progress.part(0.5, 1))
+    return read_table(source, options, progress.part(0.5, 1), known=known)
