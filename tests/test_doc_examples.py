@@ -15,6 +15,7 @@ from core.training.settings import TrainingSettings
 from core.workflows.project import open_project
 from desktop_app.cli.main import main
 from resources.examples import EXAMPLES
+from tests.core.tables.dictionary.odk import Odk, write_form
 
 ROOT = Path(__file__).parents[1]
 SKIN = next(example for example in EXAMPLES if example.name == "dermatology")
@@ -48,15 +49,20 @@ def provide(path):
     elif "dictionary" in path.name:
         write_spreadsheet(path, [["Column", "Wording"], ["age", "How old?"]])
     else:
-        write_spreadsheet(path, [list(COLUMNS), *([row[name] for name in COLUMNS] for row in rows[:60])])
+        start = 30 * len(list(Path().glob("*.csv")))  # other rows for each table
+        write_spreadsheet(path, [list(COLUMNS), *([row[name] for name in COLUMNS] for row in rows[start : start + 60])])
 
 
 @pytest.mark.parametrize("text", list(examples()))
 def test_an_example_runs(text, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     written = re.findall(r" (?:-o|--shares) (\S+)", text)
+    if "form.xlsx" in text:
+        odk = Odk(write_form(tmp_path))
+        write_spreadsheet(Path("export.csv"), odk.export(odk.submissions(100, consent="yes")))
     for name in set(FILE.findall(text)) - set(written):
-        provide(Path(name))
+        if not Path(name).exists():
+            provide(Path(name))
     if text.startswith("nextdx "):
         assert main(shlex.split(text, comments=True)[1:]) == 0, capsys.readouterr().err
         assert all(Path(name).stat().st_size for name in written)

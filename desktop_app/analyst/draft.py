@@ -20,6 +20,8 @@ _MOST_UNDONE = 200
 
 class Draft(QObject):
     changed = Signal()
+    begun = Signal()
+    """A table has been read."""
     recipe_changed = Signal()
     """Work on the table that is still under way is now out of date."""
 
@@ -90,6 +92,7 @@ class Draft(QObject):
         self._chosen_plan = opened.plan if source.dictionary else source.project.plan
         self._earlier_plans, self._result, self._saved = [], None, None
         self.changed.emit()
+        self.begun.emit()
 
     def change(self, **fields: Any) -> None:
         """Replace fields of the project."""

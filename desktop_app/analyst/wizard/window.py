@@ -12,6 +12,7 @@ from desktop_app.analyst.draft import Draft
 from desktop_app.analyst.parts.activity import Activity
 from desktop_app.analyst.parts.choosing import AnalystWindow, ask_where_to_save
 from desktop_app.analyst.parts.fields import commit_typing
+from desktop_app.analyst.wizard.arrivals import Arrivals
 from desktop_app.analyst.wizard.data_page import DataPage
 from desktop_app.analyst.wizard.diagnosis_page import DiagnosisPage
 from desktop_app.analyst.wizard.page import Page
@@ -32,6 +33,7 @@ _KEEP_MILLISECONDS = 250
 class WizardWindow(AnalystWindow):
     model_ready = Signal(Path)
     """A saved model that the analyst wants to try."""
+    takes_several = True
 
     def __init__(self, path: Path | None = None) -> None:
         super().__init__()
@@ -40,6 +42,7 @@ class WizardWindow(AnalystWindow):
         self.data, self.diagnosis, self.questions = DataPage(*shared), DiagnosisPage(*shared), QuestionsPage(*shared)
         self.train, self.review, self.save = TrainPage(*shared), ReviewPage(*shared), SavePage(*shared)
         self.pages = (self.data, self.diagnosis, self.questions, self.train, self.review, self.save)
+        self._arrivals = Arrivals(self.data, self.questions)
         self.page: Page = self.data
         self._reached = 0
         self.steps = [self._step_button(page) for page in self.pages]
@@ -94,6 +97,8 @@ class WizardWindow(AnalystWindow):
         self.draft.changed.connect(self._keep.start)
         self._keep.timeout.connect(self._keep_settings)
         self.activity.changed.connect(self._refresh_frame)
+        self._arrivals.opening.connect(lambda: self.go(self.data))
+        self.data.chosen.connect(self.open_all)
         self.data.replacing.connect(self._begin_other_work)
         self.train.finished.connect(lambda: self.go(self.review) if self.page is self.train else None)
         self.save.model_ready.connect(self.model_ready)
@@ -110,9 +115,11 @@ class WizardWindow(AnalystWindow):
         return self.pages.index(self.page)
 
     def open(self, path: Path) -> None:
-        """A table or a project."""
-        self.go(self.data)
-        self.data.open(path)
+        self.open_all([path])
+
+    def open_all(self, paths: list[Path]) -> None:
+        commit_typing(self)
+        self._arrivals.take(paths)
 
     def go(self, page: Page) -> None:
         """Going forward stops at the first step that is not in order, and says why."""
@@ -122,6 +129,8 @@ class WizardWindow(AnalystWindow):
         passed = self.pages[self._place : self.pages.index(page)]
         self.page = next((earlier for earlier in passed if not self.activity.attempt(earlier.check)), page)
         self._reached = max(self._reached, self._place)
+        if self._place > self.pages.index(self.diagnosis):
+            self._arrivals.follow_diagnosis()
         self._refresh()
         announce(self, f"Step {self._place + 1}: {self.page.name}")
 

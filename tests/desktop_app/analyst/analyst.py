@@ -75,9 +75,9 @@ class Analyst:
         for _ in range(3):  # nested layouts settle one level at a time
             QApplication.processEvents()
 
-    def drop(self, path, settle=True):
+    def drop(self, *paths, settle=True):
         data, copy = QMimeData(), Qt.DropAction.CopyAction
-        data.setUrls([QUrl.fromLocalFile(str(path))])
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(9, 9), copy, data, LEFT, PLAIN))
         QApplication.sendEvent(self.window, QDropEvent(QPointF(9, 9), copy, data, LEFT, PLAIN))
         if settle:
