@@ -36,7 +36,7 @@ class Arrivals(QObject):
             self._activity.notice.say("Open the project on its own first, and then add the other files.", "error")
 
     def follow_diagnosis(self) -> None:
-        """A form names the diagnosis's codes and tells which fields follow from it, so another column needs it again."""
+        """A form names the codes of the diagnosis column and what follows from it, so a new column needs it again."""
         plan, (form, target) = self._draft.plan, self._imported or (None, None)
         if form and target != plan.target and any(entry.question.form for entry in plan.entries):
             self._import(form)

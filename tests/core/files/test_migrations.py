@@ -9,9 +9,10 @@ import pytest
 
 import core
 from core.facts import Facts
-from core.files.case_file import read_case, resume
+from core.files.case_file import read_case
 from core.files.model_file import fingerprint
 from core.files.project_file import load_project, save_project
+from core.files.resuming import resume
 from core.tables.concerns import explain
 from core.tables.dictionary.conditions import format_condition
 from core.validation.cautions import warning_texts
