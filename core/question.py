@@ -20,12 +20,12 @@ from core.support.answer_words import (
     NO,
     NO_MARKS,
     NOTHING,
+    SEX_WORDS,
     UNKNOWN_INITIALS,
     YES,
     YES_MARKS,
     says_none_detected,
     says_unknown,
-    vocabulary,
 )
 from core.support.arrays import UNANSWERED, Floats, Ints
 from core.support.cell_text import doubtful_mark, far_outside, format_number, parse_number, spelling_key, without_mark
@@ -34,8 +34,6 @@ from core.support.quantities import converted, number_in, parse_pair
 
 CutMethod = Literal["labels", "steps", "quantiles", "own"]
 HOTTEST_CELSIUS = 60
-_NO_FINDINGS = vocabulary("sex, gender, sexe, sexo, geschlecht")
-"""Their 0 denies nothing."""
 
 
 @dataclass(frozen=True)
@@ -189,7 +187,7 @@ class Question:
                 return place
         keys = [spelling_key(answer.label) for answer in self.answers]
         marks = all(key in YES | NO or key.strip("+").isdecimal() or not key.strip("+") for key in keys)
-        if marks and not _NO_FINDINGS.intersection(re.findall(r"[^\W\d_]+", self.id.lower())):
+        if marks and not SEX_WORDS.intersection(re.findall(r"[^\W\d_]+", self.id.lower())):
             return next((place for place, key in enumerate(keys) if key in NO_MARKS), None)
         return None
 

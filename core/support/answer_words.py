@@ -20,6 +20,8 @@ NO = NO_MARKS | vocabulary(
     """no, false, ☐, unchecked, absent, negative, neg, nein, falsch, non, faux, falso, não, nee, ne, nie, нет, 否, 无"""
 )
 SEXES = (vocabulary("f, female, woman"), vocabulary("m, male, man"))
+SEX_WORDS = vocabulary("sex, gender, geschlecht, sexe, sexo, sesso, geslacht, pohlavi, kon, kjonn, пол, 性别")
+"""In a header."""
 NOTHING = vocabulary(
     """none, nil, never, nowhere, nothing, none of these, none of the above, no symptoms, keine, aucun, aucune, ninguno,
     ninguna, nenhum, nenhuma, nessuno, geen"""

@@ -11,6 +11,7 @@ from core.support.phrases import listing, shorten
 
 __all__ = ["NO", "NOTHING", "NOT_APPLICABLE", "SEXES", "UNKNOWN", "YES", "vocabulary"]
 
+AGE = vocabulary("age, alter, edad, idade, eta, leeftijd, vek, wiek, alder, возраст, 年龄")
 DIAGNOSIS_WORDS = vocabulary(
     "diagnosis, diagnoses, diagnose, diagnostic, diagnostico, diagnosi, diagnoza, diag, dx, 诊断, диагноз"
 )

@@ -18,11 +18,10 @@ from core.tables.columns.lists import options_among, options_between_bars
 from core.tables.columns.rare_texts import storable
 from core.tables.columns.unknowns import label_says_unknown, unknown_texts
 from core.tables.table import Column
-from core.tables.vocabulary import words_of
+from core.tables.vocabulary import AGE, words_of
 
 MANY_NUMBERS = 12
-_AGE = vocabulary("age, alter, edad, idade, eta, leeftijd, vek, wiek, возраст, 年龄")
-_MEASURES = _AGE | vocabulary("years, months, weeks, days, hours, weight, height")
+_MEASURES = AGE | vocabulary("years, months, weeks, days, hours, weight, height")
 _DURATIONS = ("minutes", "hours", "days", "weeks", "months", "years")
 _ENOUGH_TO_TELL = 1000
 
@@ -173,7 +172,7 @@ class Contents:
         named = [word for word in header if word not in ("in", "an") and converted(1, ranked[0], word) is not None]
         if bare and named:
             return named[-1]
-        if bare and spelling_key(ranked[0]) in DAYS and _AGE.intersection(header):
+        if bare and spelling_key(ranked[0]) in DAYS and AGE.intersection(header):
             return "years"
         if sum(self.units[unit] for unit in alike) < FEW_PATIENTS:
             return ""
