@@ -22,7 +22,6 @@ from core.tables.plan.patients import patients_of
 from core.tables.table import Column, Table
 from core.tables.vocabulary import DIAGNOSIS_WORDS, OUTCOME_WORDS, words_of
 
-FEW_CASES = FEW_PATIENTS
 POOLED = "Other (rare diagnoses)"
 _BETWEEN_DIAGNOSES = re.compile(r" ?[;|] ?|, |(?<!\d),| (?:[+/&]|and) ")
 _MISSING_DATA_CODES = vocabulary("ni, inv, unk, nask, asku, nav, msk, navu, np, qs, qi, trc, unc, der, pinf, ninf, oth")

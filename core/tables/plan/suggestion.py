@@ -18,10 +18,8 @@ from core.tables.plan.choices import Entry, Plan
 from core.tables.plan.diagnoses import read_diagnoses, with_target
 from core.tables.plan.editing import with_answers
 from core.tables.plan.patients import patients_of
-from core.tables.plan.vetting import anonymous, screened, varies, without_leaks
+from core.tables.plan.vetting import anonymous, screened, without_leaks
 from core.tables.table import Table
-
-__all__ = ["screened", "varies"]
 
 
 def suggest_plan(table: Table, target: str | None, progress: Progress = SILENT) -> Plan:

@@ -70,7 +70,7 @@ def test_a_long_column_is_judged_by_its_first_rows_and_read_whole(tmp_path, monk
         ("Patient", lambda n, row: f"Anna {'BCDFGHJKLM'[n // 4]}erg"),
         ("Seen by", lambda n, row: ("Ines Quill", "Omar Zarn")[n % 5 % 2]),
         ("who", lambda n, row: ("Dr Quill", "Dr. Zarn")[n % 5 % 2]),
-        ("kin", lambda n, row: f"wife, number {n}" if n % 6 == 0 else ""),
+        ("kin", lambda n, row: f"wife, number {n}" if n % 6 == 2 else ""),
         ("rc", lambda n, row: f"7001{n // 4:02}/1234"),
         ("x", lambda n, row: f"H7001{n // 4:02}"),
         ("call", lambda n, row: f"0770090{n:04}" if n % 4 == 0 else ""),
