@@ -60,8 +60,9 @@ def cautions(
     """`trained_on` holds each diagnosis that the model learned. Only the summary's own diagnoses are ever named."""
     # Even true probabilities miss by about this much in a sample of this size.
     noise = 1.5 / math.sqrt(summary.replayed)
+    separate = summary.method.holdout is Holdout.TEST_TABLE
     holds = {
-        Weakness.SAME_TABLE: summary.method.holdout is Holdout.TEST_TABLE and profile.diagnoses == trained_on,
+        Weakness.SAME_TABLE: separate and profile.diagnoses[: len(trained_on)] == trained_on,
         Weakness.NO_WHOLE_FORMS: not profile.has_whole_forms,
         Weakness.LIKE_GUESSING: not summary.beats_guessing,
         Weakness.MISCALIBRATED: summary.calibration_error > _POOR_CALIBRATION + noise,

@@ -38,4 +38,4 @@ class Dossier:
 def origin_of(table: Table, plan: Plan, tested: Table) -> Origin:
     """Of a training. `tested` is the table itself, unless there is a separate test table."""
     left_out = tuple((entry.question.id, entry.reason) for entry in plan.entries if not entry.use)
-    return Origin(tested.path.name, table.path.name, len(tested), left_out)
+    return Origin(tested.path.name, table.path.name, len(tested) + len(tested.interviews or ()), left_out)

@@ -8,7 +8,7 @@ from core.files.model_file import load
 from core.model import Model
 from core.progress import Progress
 from core.tables.decisions import require_settled
-from core.tables.loading import read_table
+from core.tables.loading import read_tables
 from core.tables.table import Table
 from core.workflows.evaluate import Roles, check_model
 from desktop_app.cli.results import save_dossier, show_dossier
@@ -32,7 +32,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
 def parse_check(parser: ArgumentParser, arguments: list[str], models: Sequence[str]) -> Namespace:
     """Adds the table and the flags, after the arguments that name the `models`."""
     add = parser.add_argument
-    add_data(parser)
+    add_data(parser, several=True)
     add("--target", metavar="COLUMN", help="the diagnosis column (default: the one that holds the model's diagnoses)")
     add_groups(parser)
     add("--subgroup", action="append", default=[], metavar="COLUMN", help="also report by this column; repeatable")
@@ -40,14 +40,14 @@ def parse_check(parser: ArgumentParser, arguments: list[str], models: Sequence[s
     add("-o", "--output", type=Path, metavar="REPORT.pdf", help="also write the validation report")
     options = parser.parse_args(arguments)
     if options.output:
-        check_output(options.output, [".pdf"], [options.data, *(getattr(options, name) for name in models)])
+        check_output(options.output, [".pdf"], [*options.data, *(getattr(options, name) for name in models)])
         prepare_for_pdf()
     return options
 
 
 def read_for(models: Sequence[Model], options: Namespace, progress: Progress) -> Table:
     known = [question.column for model in models for question in model.questions]
-    table = read_table(options.data, read_options(options), progress, known=known)
+    table = read_tables(options.data, read_options(options), progress, known=known)
     require_settled(table.decisions)
     return table
 

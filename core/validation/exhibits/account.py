@@ -41,6 +41,7 @@ def data(model: Model, validation: Validation, origin: Origin) -> Exhibit:
     counts = sorted((pair for pair in profile.diagnoses if pair[1]), key=lambda pair: -pair[1])
     mix = listing([f"{name} ({count:,})" for name, count in counts], _MOST_NAMED)
     numbers = sum(question.scale is not None for question in model.questions)
+    trained += "".join(f" Then adapted on {plural(done.cases, 'local case')}." for done in model.training.adaptations)
     return Exhibit(
         "Data",
         rows=[

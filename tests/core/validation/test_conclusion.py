@@ -104,3 +104,11 @@ def test_whole_form_figures_come_only_from_whole_forms():
     found = validate(mixed, QUICK).summary
     assert found.cases == 120 and Weakness.NO_WHOLE_FORMS not in weaknesses(found)
     assert Weakness.NO_WHOLE_FORMS in weaknesses(validate(replace(cases, whole=whole & False), QUICK).summary)
+
+
+def test_the_training_table_is_noticed_although_training_set_some_of_it_aside():
+    cases = sample_cases(TRUTH, 90)
+    cases = replace(cases, diagnoses=(*cases.diagnoses, "Kuru"), labels=np.r_[3, cases.labels[1:]])
+    learned = tuple(replace(d, cases=int(n)) for d, n in zip(TRUTH.diagnoses, cases.counts, strict=False))
+    assert Weakness.SAME_TABLE in weaknesses(evaluate(replace(TRUTH, diagnoses=learned), cases).summary)
+    assert Weakness.SAME_TABLE not in weaknesses(evaluate(TRUTH, cases).summary)

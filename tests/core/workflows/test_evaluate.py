@@ -3,11 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.consultation.case import Case, CaseOutcome
 from core.errors import InputError
 from core.facts import Facts
 from core.tables.loading import read_table, read_tables
 from core.validation.exhibits import contents
 from core.workflows.evaluate import Roles, check_model, compare_models
+from core.workflows.export_cases import export_cases
+from core.workstation.case_store import CaseStore
 from tests.builders import numbered_questions, random_model, sample_cases
 
 MODEL = replace(random_model(numbered_questions([3] * 6), sizes=(1, 1, 1)), facts=Facts("Ward"))
@@ -102,3 +105,19 @@ def test_two_models_are_compared_case_by_case_whatever_the_order_of_their_diagno
     assert dossier.comparison.questions.first == pytest.approx(dossier.validation.summary.stop.questions)
     assert contents.headline(dossier).startswith("Ward is right more often than Blind")
     assert [row[-1] for row in contents.exhibits(dossier, contents.Medium.TERMINAL)[0].rows[:4]] == ["The second"] * 4
+
+
+def test_a_real_export_gives_back_what_the_clinicians_saw(tmp_path):
+    store = CaseStore(tmp_path / "cases")
+    interviews = [MODEL.interview({"q0": str(n % 3), "q1": str(n // 3), "q2": None}) for n in range(9)]
+    leaders = [next(iter(interview.posterior.items())) for interview in interviews]
+    for number, (interview, (leader, _)) in enumerate(zip(interviews, leaders, strict=True)):
+        store.save(Case(interview, outcome=CaseOutcome(leader if number else "Yaws", True) if number < 8 else None))
+    export_cases(tmp_path / "out.csv", store, MODEL)
+    checked = check_model(MODEL, read_table(tmp_path / "out.csv"))
+    use = checked.dossier.use
+    assert (use.cases, use.outcomes, use.confirmed, use.questions, use.unlisted) == (9, 8, 8, 3, (("Yaws", 1),))
+    assert use.right.value == use.right_now.value == 7 / 8
+    assert use.calibration.bins[0].shown == pytest.approx(np.mean([shown for _, shown in leaders[:8]]), abs=1e-5)
+    assert {one.verdict for one in use.advised} == {interview.advice.verdict for interview in interviews}
+    assert not any("nextdx." in note for note in checked.notes)
