@@ -34,6 +34,12 @@ def upgrade_summary(summary: dict[str, Any]) -> None:
     summary["warnings"] = [{"weakness": weakness, "names": list(values.values())} for weakness, values in warnings]
 
 
+def upgrade_last_validation(summary: dict[str, Any]) -> None:
+    """A project never shows these warnings, and must not carry single patients' answers into its next save."""
+    upgrade_summary(summary)
+    summary["warnings"] = [warning for warning in summary["warnings"] if warning["weakness"] != "lone-answers"]
+
+
 def _recognised(sentence: str, patterns: dict[str, str]) -> tuple[str, dict[str, str]]:
     for code, pattern in patterns.items():
         if found := re.match(pattern, sentence, re.DOTALL):

@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from core.files.migrations.summary import upgrade_summary
+from core.files.migrations.summary import upgrade_last_validation, upgrade_summary
 from core.summary import Summary, Weakness
 from core.validation.cautions import warning_texts
 from core.validation.run import evaluate
@@ -55,3 +55,13 @@ def test_every_warning_keeps_its_kind_and_its_names():
     assert len({caution.weakness for caution in summary.warnings}) == 9
     assert summary.warnings[-1].weakness is Weakness.LONE_ANSWERS
     assert warning_texts(summary)[-1].endswith(': rash "purpuric".')
+
+
+def test_a_project_forgets_the_answers_that_occurred_once():
+    warnings = [
+        'Answers that occur only once, too seldom to learn from: village "Kizimbani".',
+        "There are too few cases",
+    ]
+    summary = STORED | {"method": "a separate test table", "warnings": warnings}
+    upgrade_last_validation(summary)
+    assert summary["warnings"] == [{"weakness": "few-cases", "names": []}]
