@@ -30,12 +30,12 @@ class TypedNumber:
 
 def check_number(question: Question, text: str) -> TypedNumber:
     typed, scale = text.translate(_SIGNS).strip(), question.scale or Scale()
-    comparator, number = split_number(typed, scale)
+    comparator, number = _split_number(typed, scale)
     if math.isnan(number):
         raise AnswerError(f'"{typed}" is not a number. Type digits with a point or a comma, such as 37.5.')
     numbers = [number]
     if mark := doubtful_mark(typed):
-        large = split_number(without_mark(typed), scale)[1]
+        large = _split_number(without_mark(typed), scale)[1]
         grouping_first = mark == "," and not scale.comma_decimals
         numbers = sorted([large, number] if grouping_first else [number, large], key=scale.is_far)
         if not grouping_first and scale.is_far(large) and not scale.is_far(number):
@@ -52,25 +52,26 @@ def check_number(question: Question, text: str) -> TypedNumber:
     return TypedNumber(meanings)
 
 
-def split_number(text: str, unit: str | Scale = "") -> tuple[str, float]:
-    """A laboratory's `<0.1` as ("<", 0.1). Most numbers have no comparator, and what is no number is NaN."""
-    scale = unit if isinstance(unit, Scale) else Scale(unit)
-    *_, comparator, rest = _COMPARATOR.split(text.translate(_SIGNS), maxsplit=1)
-    if says_none_detected(text):
-        return "", 0.0
-    number = None if rest.lstrip().startswith(("<", ">")) else scale.number_in(rest)
-    return comparator or "", math.nan if number is None else number
-
-
 def stated_number(question: Question, text: str) -> tuple[str, float]:
     """An answer's comparator, and the number that the question took it for."""
-    return split_number(text, question.scale or "")[0], round(float(format_number(question.value_of(text))), 300)
+    # Rounding undoes the step by which `<5` lies under 5.
+    number = round(float(format_number(question.value_of(text))), 300)
+    return _split_number(text, question.scale or Scale())[0], number
 
 
 def describe_number(question: Question, text: str) -> str:
     """With its unit, and with its comparator if it has one."""
     comparator, number = stated_number(question, text)
     return question.describe(number) if math.isnan(number) else comparator + question.describe(number)
+
+
+def _split_number(text: str, scale: Scale) -> tuple[str, float]:
+    """A laboratory's `<0.1` as ("<", 0.1). Most numbers have no comparator, and what is no number is NaN."""
+    *_, comparator, rest = _COMPARATOR.split(text.translate(_SIGNS), maxsplit=1)
+    if says_none_detected(text):
+        return "", 0.0
+    number = None if rest.lstrip().startswith(("<", ">")) else scale.number_in(rest)
+    return comparator or "", math.nan if number is None else number
 
 
 def _outside(question: Question, scale: Scale, number: float) -> str:

@@ -8,7 +8,6 @@ import numpy as np
 from core.support.answer_words import (
     NO,
     SEXES,
-    UNKNOWN,
     UNKNOWN_BESIDE_YES_OR_NO,
     UNKNOWN_INITIALS,
     YES,
@@ -99,7 +98,7 @@ def _zero_stands_apart(column: Column, unknown: Flags) -> bool:
 
 
 def _dash_means_no(keys: tuple[str, ...]) -> bool:
-    others = set(keys) - UNKNOWN - {""}
+    others = {key for key in keys if key and not says_unknown(key)}
     return bool(others & {"+", "++"}) or (bool(others) and others <= YES and not others & NO)
 
 

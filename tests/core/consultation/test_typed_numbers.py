@@ -98,3 +98,13 @@ def test_every_reading_is_an_answer(text):
         return
     assert entry.meanings
     assert all(question.code_of(value) == 0 for value in values(question, text))
+
+
+def test_a_chosen_meaning_is_not_doubted_again():
+    assert values(number((500, 5000)), "1,234") == [1234, 1.234]
+
+
+def test_other_units_and_the_forms_limits():
+    assert values(number((35, 42), "°C"), "102.2 °F") == [39]
+    question = Question("q", "q", scale=Scale(limits=(0, 120)))
+    assert ["form allows" in check_number(question, text).query for text in ("-1", "60", "121")] == [True, False, True]
