@@ -29,7 +29,7 @@ CAUTION = 0.3
 """The prior of "something else". It is a level of caution, and no prevalence."""
 _CAUTION_IF_COMPLETE = 0.01
 """Too low to cost a question, and enough to notice answers that make no sense."""
-_BATCH_CELLS = 1 << 21
+_BATCH_CELLS, _LEAST_BATCH = 1 << 19, 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +108,7 @@ class Model:
     def posteriors(self, codes: Ints, priors: Floats | None = None, progress: Progress = SILENT) -> Floats:
         """(cases, questions) → (cases, diagnoses), in batches of bounded memory."""
         result = np.empty((len(codes), len(self.diagnoses)))
-        size = max(1, _BATCH_CELLS // max(self.open_mixture.theta.shape))
+        size = max(_LEAST_BATCH, _BATCH_CELLS // max(self.open_mixture.theta.shape))
         for start in range(0, len(codes), size):
             progress.report(start / len(codes))
             result[start : start + size] = self.posterior_of(codes[start : start + size], priors).probabilities

@@ -1,7 +1,6 @@
 """The numbers of any count of interviews, as the choice of question and the rule for stopping see them."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from core.applicability import Applicability
 from core.mixture.posterior import Posterior
 from core.model import Model
 from core.support.arrays import Flags, Floats, Ints
+from core.support.lazy import lazy
 
 CONFIRM_FROM = 0.9
 """Once the leader is this likely, questions are also chosen to tell it from something else.
@@ -51,11 +51,11 @@ class States:
     def __len__(self) -> int:
         return len(self.answered)
 
-    @cached_property
+    @lazy
     def posterior(self) -> Posterior:
         return self.model.infer(self.log_evidence, self.answered, self.priors)
 
-    @cached_property
+    @lazy
     def weights(self) -> Floats:
         """What the gains are taken over. Without calibration these are the paper's, with no "something else"."""
         confirming = self.posterior.probabilities.max(axis=1) >= CONFIRM_FROM

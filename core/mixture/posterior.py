@@ -1,13 +1,13 @@
 """What follows from a belief whose first class is "something else"."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from core.mixture.evidence import Belief
 from core.mixture.parameters import LOG_FLOOR, softmax
 from core.support.arrays import Flags, Floats
+from core.support.lazy import lazy
 
 _LEAST_PROBABILITY = 1e-12
 
@@ -23,14 +23,14 @@ class Posterior:
         """(cases, known classes), up to a constant for each case, and exact however unlikely the class."""
         return self.belief.log_odds[:, 1:]
 
-    @cached_property
+    @lazy
     def probabilities(self) -> Floats:
         """(cases, known classes), given that the case is one of them. None is ever impossible or certain."""
         probabilities: Floats = softmax(self.log_odds) + _LEAST_PROBABILITY
         probabilities /= probabilities.sum(axis=1, keepdims=True)
         return probabilities
 
-    @cached_property
+    @lazy
     def log_odds_of_else(self) -> Floats:
         """(cases,)"""
         odds: Floats = self.belief.log_odds[:, 0] - self.log_odds.max(axis=1) + np.log(self.probabilities.max(axis=1))
@@ -57,7 +57,7 @@ class Posterior:
             log_odds[:, 0] -= np.where(with_else, excess, np.inf)
         return self.belief.spread(softmax(log_odds))
 
-    @cached_property
+    @lazy
     def _log_odds_of_misfit(self) -> Floats:
         rarity = np.minimum(1, len(self.priors) * self.priors[self.log_odds.argmax(axis=1)])
         log_odds: Floats = self.log_odds_of_else + np.log(rarity)

@@ -37,6 +37,12 @@ class Prefixes:
     labels: Ints
     importance: Floats
     """Sums to 2 for each case: its whole row and its prefixes count as about two observations."""
+    places: Ints
+    """In the table."""
+
+    def without(self, places: Ints) -> "Prefixes":
+        kept = ~np.isin(self.places, places)
+        return Prefixes(self.codes[kept], self.labels[kept], self.importance[kept], self.places[kept])
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,21 +53,29 @@ class FittedEvidence:
     point: Floats | None = None
     """The fitted parameters, from which a fit for similar mixtures can start."""
 
+    @property
+    def shared_part(self) -> Floats | None:
+        """A start that owes nothing to any one question or diagnosis."""
+        return None if self.point is None else self.point * (np.arange(len(self.point)) < _SHARED)
+
 
 def first_guess(questions: int) -> EvidenceWeights:
     return EvidenceWeights(np.ones(questions), _FIRST_ONSET, _FIRST_POWER)
 
 
 def interview_prefixes(
-    model: Model, cases: PastCases, each: int, rng: np.random.Generator, progress: Progress
+    model: Model, table: PastCases, places: Ints, each: int, rng: np.random.Generator, progress: Progress
 ) -> Prefixes:
-    """`each` prefixes of every case, of lengths spread from 1 to 20 and mostly short."""
+    """`each` prefixes of the cases at `places`, of lengths spread from 1 to 20 and mostly short."""
+    cases = table.take(places)
     codes, steps = cases.codes(model.questionnaire), min(_LONGEST_PREFIX, len(model.questions))
     step_of = replay(model, cases, steps, progress=progress).step_of
     lengths = np.ceil(steps * ((np.arange(each)[:, None] + rng.random((each, len(cases)))) / each) ** 1.5)
     prefixes = [np.where(step_of < length[:, None], codes, UNANSWERED) for length in lengths]
     importance = 2 * np.repeat([_WHOLE_ROW_SHARE, *[(1 - _WHOLE_ROW_SHARE) / each] * each], len(cases))
-    return Prefixes(np.concatenate([codes, *prefixes]), np.tile(cases.labels, each + 1), importance)
+    return Prefixes(
+        np.concatenate([codes, *prefixes]), np.tile(cases.labels, each + 1), importance, np.tile(places, each + 1)
+    )
 
 
 def calibrate(

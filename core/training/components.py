@@ -1,7 +1,7 @@
 """Each diagnosis's components: pooled EM runs, shrunk towards the diagnosis and towards similar cases of any other."""
 
 from collections.abc import Iterator
-from functools import cached_property, reduce
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from core.mixture.parameters import Mixture
 from core.mixture.shrinkage import blur_classes, blur_components, shrink_classes
 from core.progress import Progress
 from core.support.arrays import Floats, Ints
+from core.support.lazy import lazy
 from core.training.coded import CodedCases
 from core.training.privacy import LEAST_IN_COMPONENT, projected, without_rare_evidence, without_rare_links
 from core.training.sizes import Size, background_size
@@ -67,7 +68,7 @@ class ComponentLearner:
         theta = without_rare_evidence(np.hstack(thetas), self._overall, self._counts.sum(axis=1), self._layout)
         return Mixture(self._layout, sizes, joined / joined.sum(), np.ascontiguousarray(theta.T))
 
-    @cached_property
+    @lazy
     def _background(self) -> em.Runs:
         """Patterns that run through all diagnoses, such as sites' habits or questions that go together."""
         size = background_size(int(self._patients.sum()))

@@ -14,7 +14,7 @@ from core.support.arrays import UNANSWERED, Floats, Ints
 from core.validation.measures import ranks
 
 CASES_PER_CELL = 8
-_IMAGINED_CASES = 128
+_IMAGINED_CASES = 64
 _LEAST_IMAGINED_CASES = 16
 _IMAGINED_CELLS = 1 << 22
 _SETTLED = 0.995

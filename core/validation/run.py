@@ -10,10 +10,11 @@ from core.errors import InputError
 from core.model import Model
 from core.progress import SILENT, Progress, Stage
 from core.support.arrays import Ints
-from core.training.fit import fit
+from core.training.fit import fit, learn, tuning_for
 from core.training.folds import training_places
 from core.training.settings import DEFAULT_TRAINING, TrainingSettings
-from core.training.threads import threads_for
+from core.training.threads import side_by_side, threads_for
+from core.training.tuning import Tuning
 from core.validation import measures
 from core.validation.conclusion import conclude
 from core.validation.profile import profile_of
@@ -27,7 +28,6 @@ MOST_REPLAYED = 3_000
 MOST_PROBED = 400
 _LEFT_OUT_OF_ONE_MODEL = 8
 _MOST_PROBABILITIES = 1 << 24
-_TRAINING_SHARE = 0.7
 _UNSEEN_WEIGHT = 1e-20
 
 
@@ -36,33 +36,48 @@ def validate(
     settings: TrainingSettings = DEFAULT_TRAINING,
     scheme: Scheme = DEFAULT_SCHEME,
     progress: Progress = SILENT,
+    tuning: Tuning | None = None,
 ) -> Validation:
-    """Train on part of the cases and interview the rest, in turn. Everything learned is learned inside the fold."""
+    """Train on part of the cases and interview the rest, in turn. `tuning` is that of all the cases, if it is known.
+
+    Each fold learns its own cut points and components. Its evidence weights come from the whole table's inner folds,
+    less its own cases, which saves an inner cross-validation for each. A held-out site has no say in anything.
+    """
     if not cases.diagnoses:
         raise InputError("Validation needs each case's diagnosis. Name the diagnosis column.")
     folds = make_folds(cases, scheme, settings.seed)
-    samples = _samples(cases, folds.held_out, settings.seed)
-    split = len(samples) / (len(samples) + _TRAINING_SHARE * site_fits(cases, scheme))
+    samples = zip(folds.held_out, _samples(cases, folds.held_out, settings.seed), strict=True)
+    tried = [(held_out, sample) for held_out, sample in samples if len(sample.scored)]
+    split = len(tried) / (len(tried) + site_fits(cases, scheme))
+    if tuning is None and scheme.kind != "site":
+        tuning, progress = tuning_for(cases, settings, progress.part(0, 0.2)), progress.part(0.2, 1)
 
     def train(some: PastCases, part: Progress) -> Model:
         return _without_the_unseen(fit(some, settings, muted(part)))
 
-    trials: list[Trial] = []
-    rng = np.random.default_rng(settings.seed)
-    total_loss, total_cases = 0.0, 0
-    for number, (held_out, sample) in enumerate(zip(folds.held_out, samples, strict=True)):
-        part = progress.part(0, split).fold(number, len(samples))
-        if not len(sample.scored):
-            continue
-        training = cases.take(training_places(cases, held_out))
-        model = train(training, part.part(0, _TRAINING_SHARE))
-        with threads_for(cases):
-            trials.append(try_model(model, cases, sample, training, rng, part.part(_TRAINING_SHARE, 1)))
-        total_loss += float(measures.outcomes(trials[-1].posteriors, cases.labels[sample.scored])[:, 1].sum())
-        total_cases += len(sample.scored)
-        part.report(1, total_loss / total_cases)
-    trial, trials = join(trials), []
-    found = conclude(trial, cases, model, folds.method, profile_of(cases).diagnoses)
+    def try_fold(number: int, part: Progress) -> Trial:
+        held_out, sample = tried[number]
+        known = training_places(cases, held_out)
+        training, rng = cases.take(known), np.random.default_rng([settings.seed, number])
+        if tuning is None or scheme.kind == "site":
+            model = train(training, part.part(0, 0.4))
+        else:
+            own = tuning.without(np.setdiff1d(np.arange(len(cases)), known), part.part(0, 0.2))
+            model = _without_the_unseen(learn(training, own, settings, part.part(0.2, 0.4)))
+        any_model[:] = [model]
+        return try_model(model, cases, sample, training, rng, part.part(0.4, 1))
+
+    def loss_so_far(trials: list[Trial]) -> float:
+        losses.extend(measures.outcomes(trials[-1].posteriors, cases.labels[trials[-1].scored])[:, 1].tolist())
+        return sum(losses) / len(losses)
+
+    any_model: list[Model] = []
+    losses: list[float] = []
+    with threads_for(cases):
+        trials = side_by_side(
+            try_fold, range(len(tried)), cases, progress.part(0, split, Stage.VALIDATING), loss_so_far
+        )
+    found = conclude(join(trials), cases, any_model[0], folds.method, profile_of(cases).diagnoses)
     return with_unseen_sites(found, cases, train, progress.part(split, 1, Stage.VALIDATING))
 
 

@@ -7,7 +7,7 @@ from core.cases import PastCases
 from core.facts import Diagnosis, Facts
 from core.model import Model
 from core.progress import SILENT, Progress, Stage
-from core.training.fit import fit
+from core.training.fit import TUNING_SHARE, fit, learn, tuning_for
 from core.training.settings import DEFAULT_TRAINING, TrainingSettings
 from core.training.subtypes import Subtype, find_subtypes, subtypes_of
 from core.validation.baselines import naive_bayes
@@ -58,10 +58,13 @@ def train_and_validate(
         return Trained(model, None, subtypes_of(naive_bayes(model)))
     test = test if scheme.kind == "test-file" else None
     folds = 1 if test is not None else len(make_folds(cases, scheme, settings.seed).held_out)
-    trained_at = _SUBTYPES_START / (1 + 1.2 * folds + site_fits(cases, scheme))
-    model = fit(cases, settings, progress.part(0, trained_at, Stage.TRAINING))
+    trained_at = _SUBTYPES_START / (1 + 0.7 * folds + site_fits(cases, scheme))
+    tuning = tuning_for(cases, settings, progress.part(0, TUNING_SHARE * trained_at, Stage.TRAINING))
+    model = learn(cases, tuning, settings, progress.part(TUNING_SHARE * trained_at, trained_at, Stage.LEARNING))
     checking = progress.part(trained_at, _SUBTYPES_START)
-    found = validate(cases, settings, scheme, checking) if test is None else evaluate(model, test, checking, cases)
+    found = (
+        validate(cases, settings, scheme, checking, tuning) if test is None else evaluate(model, test, checking, cases)
+    )
     subtypes = find_subtypes(cases, settings.seed, muted(progress.part(_SUBTYPES_START, 1, Stage.FINDING_SUBTYPES)))
     return Trained(replace(model, validation=found.summary), found, subtypes)
 

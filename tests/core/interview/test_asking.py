@@ -116,7 +116,7 @@ def test_replayed_cases_equal_single_interviews():
                 assert replayed.signs.something_else[case, step] == pytest.approx(interview.something_else, abs=1e-5)
                 interview = interview.answer(interview.next_question, cells[interview.next_question])
             assert replayed.posteriors[case, step + 1] == pytest.approx(interview.probabilities, abs=1e-5)
-        assert wholes[case] == pytest.approx(model.interview(cells).probabilities, abs=1e-12)
+        assert wholes[case] == pytest.approx(model.interview(cells).probabilities, abs=1e-6)
 
 
 def test_a_fixed_order_skips_what_does_not_apply():

@@ -186,7 +186,7 @@ def test_a_patients_rows_stay_in_one_inner_fold():
 
 def test_the_calibration_gradient_equals_finite_differences():
     rng = np.random.default_rng(0)
-    prefixes = interview_prefixes(TRUTH, sample_cases(TRUTH, 100, gaps=0.2), 2, rng, SILENT)
+    prefixes = interview_prefixes(TRUTH, sample_cases(TRUTH, 100, gaps=0.2), np.arange(100), 2, rng, SILENT)
     objective = Objective([(TRUTH.mixture, prefixes)], lambda: None)
     point = rng.normal(0, 0.2, sum(objective.lengths))
     measured = [(objective(point + step)[0] - objective(point - step)[0]) / 0.01 for step in 0.005 * np.eye(len(point))]
