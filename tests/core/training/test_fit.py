@@ -62,7 +62,7 @@ def test_near_copies_of_one_sign_do_not_make_it_overconfident():
         steps = replay(model, new, 30).posteriors[:, 1:]
         return (steps.max(axis=2) - (steps.argmax(axis=2) == new.labels[:, None])).mean(axis=0)
 
-    known, new = noisy_copies(600, 0), noisy_copies(2000, 1)
+    known, new = noisy_copies(1200, 0), noisy_copies(4000, 1)
     assert np.abs(overconfidence(fit(known))).max() < 0.05
     assert overconfidence(fit(known, NAIVE))[-1] > 0.2
 
