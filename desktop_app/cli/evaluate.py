@@ -7,7 +7,6 @@ from pathlib import Path
 from core.files.model_file import load
 from core.model import Model
 from core.progress import Progress
-from core.tables.decisions import require_settled
 from core.tables.loading import read_tables
 from core.tables.table import Table
 from core.workflows.evaluate import Roles, check_model
@@ -47,9 +46,7 @@ def parse_check(parser: ArgumentParser, arguments: list[str], models: Sequence[s
 
 def read_for(models: Sequence[Model], options: Namespace, progress: Progress) -> Table:
     known = [question.column for model in models for question in model.questions]
-    table = read_tables(options.data, read_options(options), progress, known=known)
-    require_settled(table.decisions)
-    return table
+    return read_tables(options.data, read_options(options), progress, known=known)
 
 
 def roles_of(options: Namespace) -> Roles:

@@ -101,9 +101,10 @@ def method(model: Model, validation: Validation) -> Exhibit:
             f"EM with seed {model.training.seed}.{weights} Classes are not rebalanced."
         ),
         "Validation": (
-            f"By {method_text(summary.method)}. Cut points, sizes and weights are learned from the training cases "
-            "alone. Each replayed case answers the recommended question from its own row; a question counts even when "
-            "its answer is unknown."
+            f"By {method_text(summary.method)}. Cut points and components are learned from the training cases "
+            "alone. In cross-validation the model's size is chosen once, on the whole table, and a fold's weights are "
+            "fitted to the other folds' cases. Each replayed case answers the recommended question from its own row; "
+            "a question counts even when its answer is unknown."
         ),
         "Intervals": (
             "Wilson's for shares, with DeLong's variance for an AUC; normal on the log scale for log loss and the "

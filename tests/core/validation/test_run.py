@@ -9,7 +9,7 @@ from core.facts import TrainingRecord
 from core.interview.stopping import Verdict
 from core.progress import Cancelled, Progress
 from core.question import Question, Scale
-from core.training.fit import fit
+from core.training.fit import learn
 from core.training.settings import TrainingSettings
 from core.validation import run
 from core.validation.cautions import warning_texts
@@ -162,7 +162,7 @@ def test_what_cannot_be_checked_is_refused():
 
 def test_no_fold_trains_on_a_case_that_it_scores(monkeypatch):
     seen = []
-    monkeypatch.setattr(run, "fit", lambda cases, *rest: seen.append(set(cases.rows)) or fit(cases, *rest))
+    monkeypatch.setattr(run, "learn", lambda cases, *rest: seen.append(set(cases.rows)) or learn(cases, *rest))
     cases = sample_cases(TRUTH, 50)
     validate(cases, QUICK)
     assert sorted(row for rows in seen for row in set(cases.rows) - rows) == cases.rows.tolist()
