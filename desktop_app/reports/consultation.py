@@ -13,7 +13,7 @@ from core.consultation.finishing import certainty
 from core.consultation.handover import Handover, handover
 from core.consultation.overview import AnswerLine
 from core.interview.state import Status
-from core.support.phrases import DISCLAIMER, moment, shorten
+from core.support.phrases import DISCLAIMER, is_right_to_left, isolated, moment, shorten
 from desktop_app.reports.pages import lay_out, paint_document, render, save_document
 
 _ZOOMS = (1, 0.9, 0.8)
@@ -72,15 +72,24 @@ def _html(report: Handover, length: float, answers: int) -> str:
     kept = _most_telling(report, answers)
     heights = list(accumulate(1 + len(line.wording[:160]) // 40 for line in kept))
     half = bisect_left(heights, max(heights, default=0) / 2) + 1
+    mirrored = 2 * sum(_has_right_to_left(line.wording) for line in kept) > len(kept)
     return render(
         "consultation.html",
         report=report,
+        first=kept[:half],
+        second=kept[half:],
         fit=_Fit(length),
         moment=moment,
         certainty=certainty,
-        left=kept[:half],
-        right=kept[half:],
+        mirrored=mirrored,
+        isolated=isolated,
+        has_right_to_left=_has_right_to_left,
+        apart=lambda text: f"\u2068{text}\u2069" if mirrored else text,  # or "38.5 °C" would read "C° 38.5"
     )
+
+
+def _has_right_to_left(text: str) -> bool:
+    return any(map(is_right_to_left, text[:160].split()))
 
 
 def _most_telling(report: Handover, count: int) -> list[AnswerLine]:

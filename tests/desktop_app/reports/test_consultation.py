@@ -8,6 +8,7 @@ from PySide6.QtPrintSupport import QPrinter
 
 from core.consultation.case import Case, CaseOutcome
 from core.consultation.explanation import for_and_against, history, outcomes
+from core.consultation.handover import handover
 from core.consultation.overview import bars
 from core.consultation.plain_text import text_summary
 from core.facts import Facts
@@ -15,7 +16,7 @@ from core.files.fhir import bundle
 from core.support.phrases import percent
 from core.tables.loading import read_table
 from core.workflows.predict import predict
-from desktop_app.reports.consultation import print_case, save_pdf
+from desktop_app.reports.consultation import _one_page, print_case, save_pdf
 from tests.builders import calibrated, choice
 from tests.consultations import QUESTIONS, busy_case, clinic_model, with_miss_costs
 
@@ -74,7 +75,7 @@ def test_the_clinicians_diagnosis_heads_the_page_and_the_summary(pdf_text):
     case = replace(busy_case(), outcome=CaseOutcome("Gout", True, "M10"))
     for report in (pdf_text(case), packed(text_summary(case))):
         assert report.index("Clinician'sdiagnosis") < report.index("Gout") < report.index("Pneumonia")
-        assert "notconfirmed" not in report
+        assert "provisional" not in report
     assert "Clinician's" not in text_summary(replace(case, outcome=CaseOutcome()))
 
 
@@ -103,6 +104,24 @@ def test_text_stays_text(pdf_text):
     page = pdf_text(case)
     expected = [*(f"q{label}{label}" for label in labels), *model.diagnosis_names, case.reference, case.note]
     assert [text for text in expected if packed(text) not in page] == []
+
+
+@pytest.mark.parametrize(
+    ("wording", "from_the_right"), [("Fever", False), ("CRP מעל 50?", True), ("هل يوجد سعال؟", True)]
+)
+def test_an_answer_follows_its_question_in_the_direction_of_the_script(qapp, wording, from_the_right):
+    case = Case(clinic_model([choice("q", "ANSWER", "other", wording=wording)]).interview({"q": "ANSWER"}))
+    document = _one_page(handover(case))
+    found = document.find(
+        "ANSWER", document.characterCount() - 1, document.FindFlag.FindBackward | document.FindFlag.FindCaseSensitively
+    )
+    cell = found.currentTable().cellAt(found)
+    question = found.currentTable().cellAt(cell.row(), 1 - cell.column()).firstCursorPosition().block()
+    assert (question.text(), cell.column() == 0, question.textDirection().name == "RightToLeft") == (
+        wording,
+        from_the_right,
+        from_the_right,
+    )
 
 
 def test_chinese_is_drawn_as_glyphs(pdf_text):
