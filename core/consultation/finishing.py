@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from core.consultation.case import CaseOutcome, CaseState
-from core.consultation.search import fold, words_of
+from core.consultation.spelling import fold, words_of
 from core.facts import Diagnosis
 from core.support.cell_text import spelling_key
 from core.support.phrases import moment, shorten
@@ -42,4 +42,4 @@ def name_of_case(reference: str, started: datetime) -> str:
 
 
 def certainty(outcome: CaseOutcome) -> str:
-    return "confirmed" if outcome.confirmed else "not confirmed"
+    return "confirmed" if outcome.confirmed else "provisional"

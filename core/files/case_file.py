@@ -87,8 +87,6 @@ class CaseRecord(CaseHeading):
     focus: str | None
     per_cost: bool
     prevalence: dict[str, float] | None
-    language: str = ""
-    """The one that was shown, unless that was the default. The record itself is always in the default language."""
     limits: str = ""
 
 
@@ -97,6 +95,7 @@ def stamp_of(model: Model) -> ModelStamp:
 
 
 def record_of(case: Case) -> CaseRecord:
+    """In the model's default language, whichever is shown."""
     shown = case.interview
     interview = shown.in_language(shown.model.languages[0]) if shown.model.original else shown
     model, advice, bars = interview.model, advise(interview), leading_bars(interview)
@@ -126,7 +125,6 @@ def record_of(case: Case) -> CaseRecord:
         focus=interview.focus,
         per_cost=interview.per_cost,
         prevalence=None if interview.prevalence is None else dict(interview.prevalence),
-        language=shown.model.language if shown.model.original else "",
         limits=model.facts.limits,
     )
 

@@ -29,8 +29,6 @@ def resume(record: CaseRecord, model: Model) -> Resumed:
     stamp, differences = stamp_of(model), list[str]()
     answers, unused = carry_answers(record, model, differences)
     interview = _carry_choices(record, model.interview(answers), differences)
-    if record.language in model.languages:
-        interview = interview.in_language(record.language)
     case = Case(
         interview, record.reference, record.note, record.id, record.started, unused, record.outcome, record.copy_of
     )

@@ -22,7 +22,7 @@ import msgspec
 
 from core.consultation.case import Case, CaseOutcome
 from core.consultation.finishing import name_of_case
-from core.consultation.search import fold, words_of
+from core.consultation.spelling import fold, words_of
 from core.errors import FileError
 from core.files.case_file import SUFFIX, CaseHeading, CaseRecord, read_case, read_heading, record_of
 from core.files.documents import write_document
@@ -109,12 +109,14 @@ class CaseStore:
         return self.folder / max(names, key=lambda name: name.split("-")[1]) if names else None
 
     def find(self, text: str = "") -> list[StoredCase]:
-        """Newest first, by reference, note, diagnosis, awaited test, model or date."""
+        """By reference, note, diagnosis, awaited test, model or date. Closest reference first, then newest."""
         self._listed = {name: entry for name in self._names() if (entry := self._listed.get(name) or self._list(name))}
         words = words_of(text)
         listed = sorted(self._listed.values(), key=lambda entry: entry[0].saved, reverse=True)
         latest = {copies[0].path for copies in copies_by_case(case for case, _ in listed).values()}
         found = [case for case, folded in listed if all(word in folded for word in words)]
+        if words:  # "room 3" is also in "Room 1, 13:40", and Enter opens the first
+            found.sort(key=lambda case: _distance(words, case.heading.reference if case.heading else ""))
         return [replace(case, superseded=True) if case.heading and case.path not in latest else case for case in found]
 
     def delete(self, path: Path) -> None:
@@ -181,6 +183,11 @@ class CaseStore:
         return False
 
 
+def _distance(words: list[str], reference: str) -> tuple[int, int]:
+    """How many of the words are not in the reference, and how many are not whole words of it."""
+    return sum(word not in fold(reference) for word in words), len(set(words).difference(words_of(reference)))
+
+
 def copies_by_case(cases: Iterable[StoredCase]) -> dict[uuid.UUID, list[StoredCase]]:
     """The copies of each consultation, in the order given, under the id of the first one made."""
     readable = [(case, case.heading.copy_of or case.heading.id, case.heading.started) for case in cases if case.heading]
@@ -195,6 +202,6 @@ def copies_by_case(cases: Iterable[StoredCase]) -> dict[uuid.UUID, list[StoredCa
 def _digest(record: CaseRecord) -> bytes:
     """Of what the clinician entered. The rest follows from that, and another release may work it out differently."""
     answers = [(each.question, each.text) for each in (*record.answers, *record.unused)]
-    choices = record.focus, record.per_cost, record.prevalence, record.language, record.put_off
+    choices = record.focus, record.per_cost, record.prevalence, record.put_off
     entered = record.model.fingerprint, record.reference, record.note, record.outcome, answers, choices
     return hashlib.sha256(json.dumps(msgspec.to_builtins(entered)).encode()).digest()

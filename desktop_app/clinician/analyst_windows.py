@@ -45,6 +45,14 @@ class AnalystWindows(QObject):
 
         self._show(CheckWindow(model))
 
+    def adapt(self, model: Model) -> None:
+        load_matplotlib()
+        from desktop_app.analyst.adapt_window import AdaptWindow
+
+        window = AdaptWindow(model)
+        window.model_ready.connect(self.model_ready)
+        self._show(window)
+
     def predict(self, model: Model) -> None:
         load_matplotlib()
         from desktop_app.analyst.table_windows import PredictWindow

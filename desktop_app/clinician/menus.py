@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from core.model import Model
 from core.workstation.recent import clear_recent, recent_files
 from core.workstation.site import SiteSettings
 from desktop_app.clinician.analyst_windows import AnalystWindows
@@ -113,12 +114,24 @@ class Menus:
         menu = self._window.menuBar().addMenu("&Model")
         self._add(menu, "&About this model", desk.show_model, "Ctrl+I")
         self._add(menu, "Local &prevalence…", desk.interview_screen.show_prevalence)
+        self.languages = menu.addMenu(desk.interview_screen.question.language.menu())
+        self.languages.setText("&Language")
+        self.languages.setEnabled(False)
         self._add(menu, "&Choose a model…", desk.show_library, "Ctrl+Shift+M", always=True)
-        if not desk.site.hide_wizard:
-            menu.addSeparator()
-            self._add(menu, "&Build a model from a table…", analyst.build, "Ctrl+B", always=True)
-            self._add(menu, "Chec&k this model on a table…", lambda: analyst.check(desk.consultation.model))
-            self._add(menu, "Predict for a &table…", lambda: analyst.predict(desk.consultation.model))
+        if desk.site.hide_wizard:
+            return
+
+        def model() -> Model:
+            """A table names its diagnoses as the model's file does, whatever language is shown."""
+            return desk.consultation.model.original or desk.consultation.model
+
+        menu.addSeparator()
+        self._add(menu, "&Build a model from a table…", analyst.build, "Ctrl+B", always=True)
+        self._add(menu, "Chec&k this model on a table…", lambda: analyst.check(model()))
+        adapt = self._add(menu, "Adapt to this &site…", lambda: analyst.adapt(model()), always=True)
+        adapt.setEnabled(False)
+        desk.consultation.changed.connect(lambda: adapt.setEnabled(not model().training.grouped))
+        self._add(menu, "Predict for a &table…", lambda: analyst.predict(model()))
 
     def _view(self) -> None:
         screen = self._desk.interview_screen
@@ -159,6 +172,7 @@ class Menus:
         while self._need_a_case:
             self._need_a_case.pop().setEnabled(True)
         self._undo.setEnabled(consultation.last_question is not None)
+        self.languages.setEnabled(len(consultation.model.languages) > 1)
         self._redo.setEnabled(consultation.can_redo)
         self._ranks[consultation.interview.per_cost].setChecked(True)
         for action in self._about_the_question:

@@ -100,10 +100,9 @@ def open_case(path: Path, store: CaseStore, model_path: Path | None = None) -> O
 
 
 def new_case(model: Model, model_path: Path) -> OpenedCase:
-    """With the local prevalence and the kind of ranking that this user last chose, and in the language shown."""
+    """With the local prevalence and the kind of ranking that this user last chose for the model."""
     start = remembered_start(model)
-    interview = start.interview.in_language(model.language) if model.original else start.interview
-    return OpenedCase(model_path, Case(interview), inheritance=start.inheritance)
+    return OpenedCase(model_path, Case(start.interview), inheritance=start.inheritance)
 
 
 def remembered_start(model: Model) -> Start:

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from core.consultation.case import CaseOutcome
 from core.consultation.finishing import NO_DIAGNOSIS, diagnoses_meant, outcome_of
 from core.facts import Diagnosis
+from core.support.phrases import shorten
 from desktop_app.clinician.consultation import Consultation
 from desktop_app.widgets.controls import button, choose
 from desktop_app.widgets.rows import Cell, Heading, Rows
@@ -68,8 +70,9 @@ class FinishSheet(Sheet):
     def __init__(
         self, parent: QWidget, name: str, known: Sequence[Diagnosis], outcome: CaseOutcome | None, language: str = ""
     ) -> None:
-        lead = f"{name}. Your own diagnosis heads the reports. You can add or change it later, under Cases."
-        super().__init__(parent, "Finish the case", lead, size=(620, 500))
+        lead = "Your own diagnosis heads the reports. You can add or change it later, under Cases."
+        super().__init__(parent, f"Finish: {shorten(name, 40)}", lead, size=(620, 500))
+        self.setWindowTitle("Finish the case")  # systems keep and show the titles of windows
         self._known, self._language = known, language
         self.confirmed = QCheckBox("&Confirmed, by a test or by follow-up")
         self.rows = Rows[Diagnosis]("Your diagnosis", [Heading(""), Heading("", 11, right=True)], self._cells)
@@ -85,6 +88,16 @@ class FinishSheet(Sheet):
             self.filter.setText(outcome.diagnosis)
             self.filter.selectAll()
             self.confirmed.setChecked(outcome.confirmed)
+            self.filter.textEdited.connect(  # it was the earlier diagnosis that was confirmed
+                lambda: self.confirmed.setChecked(False), Qt.ConnectionType.SingleShotConnection
+            )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter finishes from the tick box too."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.rows.keyPressEvent(event)
+        else:
+            super().keyPressEvent(event)
 
     def _narrow(self, typed: str) -> None:
         self.rows.fill(diagnoses_meant(typed, self._known))

@@ -21,6 +21,7 @@ from desktop_app.clinician.opening import EXAMPLE_MODELS
 from desktop_app.clinician.sheets.case_sheets import FinishSheet
 from desktop_app.clinician.sheets.model_sheets import Sections, sections_page
 from desktop_app.support.jobs import Jobs
+from desktop_app.support.preferences import preferences
 from desktop_app.widgets.controls import button
 from desktop_app.widgets.notice import Notice
 from desktop_app.widgets.sheet import Sheet
@@ -63,7 +64,7 @@ class SavedCases(QObject):
         def ask(found: tuple[CaseRecord, list[Diagnosis]]) -> None:
             record, known = found
             name = name_of_case(record.reference, record.started)
-            sheet = FinishSheet(self._window, name, known, record.outcome, record.language)
+            sheet = FinishSheet(self._window, name, known, record.outcome, str(preferences().value("language")))
             sheet.decided.connect(lambda outcome: self._record(path, outcome))
             sheet.open()
 
@@ -86,7 +87,11 @@ class SavedCases(QObject):
 class ReadingSheet(Sheet):
     def __init__(self, parent: QWidget, consultation: Consultation, record: CaseRecord, lead: str) -> None:
         super().__init__(parent, name_of_case(record.reference, record.started), lead, size=(820, 620))
+        self.setWindowTitle("Saved case")
         report = saved_handover(record)
+        self.urgent = Notice()
+        self.body.addWidget(self.urgent)
+        self.urgent.say(report.urgent, "error")
         self.page = sections_page("The case as it was saved", _sections(report), label_share=45)
         self.body.addWidget(self.page, 1)
         exports = Exports(self, consultation)
@@ -104,7 +109,6 @@ def _sections(report: Handover) -> Sections:
     outcome = report.outcome
     summary = {
         "Clinician's diagnosis": f"{outcome.diagnosis}, {certainty(outcome)}" if outcome else "",
-        "Urgent": report.urgent,
         "Advice": report.headline,
         "Note": report.note,
         **{label: text for label, text in report.details if label in ("Started", "Model")},

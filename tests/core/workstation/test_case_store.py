@@ -128,6 +128,13 @@ def test_finding_and_deleting():
     assert len(list(store.folder.iterdir())) == 1
 
 
+def test_the_case_with_the_very_reference_comes_first():
+    store = CaseStore()
+    for reference, note in (("Room 3", ""), ("Room 31", ""), ("Room 1", "3 days of fever")):
+        store.save(new_case(reference=reference, note=note))
+    assert [case.title for case in store.find("room 3")] == ["Room 3", "Room 31", "Room 1"]
+
+
 def test_files_elsewhere_are_never_deleted_or_changed(tmp_path):
     store, path = CaseStore(), tmp_path / "sent.nextdx-case"
     save_case(new_case(), path)
@@ -200,7 +207,7 @@ def test_going_on_with_a_case_of_format_1_replaces_its_file():
     store, case = CaseStore(), new_case()
     store.save(case)
     document = json.loads(store.latest().read_bytes())
-    for name in ("copy_of", "outcome", "awaited", "unconfirmed", "verdict", "phase", "likely", "language", "limits"):
+    for name in ("copy_of", "outcome", "awaited", "unconfirmed", "verdict", "phase", "likely", "limits"):
         del document[name]
     store.latest().write_text(json.dumps(document | {"version": 1}))
     store = CaseStore()

@@ -89,7 +89,7 @@ def test_a_clinic_morning_by_keyboard(launch, model):
     clinic.press("Ctrl+Shift+F", "Return", "Ctrl+Shift+O")
     third, second, first = lines(clinic.sheet.rows)
     assert third.startswith("Room 3 | Finished") and "No diagnosis yet, Model: Measles" in third
-    assert second.startswith("Room 2 | Finished") and second.endswith("Scabies, Not confirmed")
+    assert second.startswith("Room 2 | Finished") and second.endswith("Scabies, Provisional")
     assert first.startswith("Room 1 | Waiting for results, Blood panel")
 
     clinic.type("blood\n")
@@ -108,7 +108,7 @@ def test_a_clinic_morning_by_keyboard(launch, model):
     clinic.type("room 3")
     clinic.press("Ctrl+Shift+F")
     clinic.type("meas")
-    clinic.press("Alt+C", "Return")
+    clinic.press("Tab", "Space", "Return")
     outcomes = {case.title: case.heading.outcome for case in CaseStore().find()}
     assert {title: (each.diagnosis, each.confirmed) for title, each in outcomes.items()} == {
         "Room 1": ("Pneumonia", True),
@@ -185,11 +185,15 @@ def test_entries_that_are_not_recorded_yet_hold_the_case(launch, monkeypatch):
 
 def test_a_case_survives_a_switch_of_language(launch):
     model = core.load(EXAMPLES[0].model)
-    other, question = model.in_language(model.languages[1]), model.questions[0]
-    interview = other.interview({question.id: question.answers[1].code}).focusing_on(other.diagnosis_names[1])
-    interview = interview.with_prevalence({name: 1 + place for place, name in enumerate(other.diagnosis_names)})
-    clinic = launch()
-    clinic.consultation.begin(Case(interview))
+    other, question, clinic = model.in_language(model.languages[1]), model.questions[0], launch()
+    clinic.give(**{question.id: question.answers[1].code})
+    clinic.consultation.focus_on(model.diagnosis_names[1])
+    clinic.consultation.use_prevalence({name: 1 + place for place, name in enumerate(model.diagnosis_names)})
+    languages = clinic.window.menus.languages.menu()
+    languages.aboutToShow.emit()
+    languages.actions()[1].trigger()
+    interview = clinic.consultation.interview
+    assert interview.focus == other.diagnosis_names[1]
     clinic.press("Ctrl+Shift+F")
     clinic.type(f"{other.diagnosis_names[2]}\n")
     assert read_case(CaseStore().latest()).outcome.diagnosis == model.diagnosis_names[2] != other.diagnosis_names[2]

@@ -232,7 +232,12 @@ def test_a_dropped_table_opens_the_wizard_whose_model_comes_back(launch):
     assert clinic.window.model_path == EXAMPLES[1].model
     clinic.choose("Check this model on a table…")
     clinic.choose("Predict for a table…")
-    assert [type(each).__name__ for each in clinic.window.analyst.windows[1:]] == ["CheckWindow", "PredictWindow"]
+    clinic.choose("Adapt to this site…")
+    opened = [type(each).__name__ for each in clinic.window.analyst.windows[1:]]
+    assert opened == ["CheckWindow", "PredictWindow", "AdaptWindow"]
+    clinic.window.analyst.windows[-1].model_ready.emit(EXAMPLES[0].model)
+    clinic.settle()
+    assert clinic.window.model_path == EXAMPLES[0].model
 
 
 def test_a_site_can_hide_the_analysts_windows(launch):
