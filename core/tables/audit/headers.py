@@ -4,11 +4,13 @@ import re
 
 from core.support.answer_words import vocabulary
 from core.tables.table import Column
-from core.tables.vocabulary import words_of
+from core.tables.vocabulary import AGE, words_of
 
 DATE = vocabulary("date, dob, birthdate, birthday, dateofbirth, timestamp, datum, geburtsdatum, fecha, 日期")
-AGE = vocabulary("age, alter, edad, idade, eta, leeftijd, vek, wiek, alder, возраст, 年龄")
-MEASURE = AGE | vocabulary("weight, height, count, cells, load, copies, days, weeks, months, years, g, kg, ml, ul, l")
+MEASURE = AGE | vocabulary(
+    """weight, height, count, cells, load, viral, copies, score, income, days, weeks, months, years, g, kg, ml, ul, l,
+    kcal"""
+)
 NUMBERING = vocabulary("id, identifier, no, nr, num, number, code, key, ref, name")
 
 _PATIENT = vocabulary(
@@ -76,4 +78,8 @@ def names_an_identifier(column: Column, varied: bool, numeric: bool) -> bool:
     brief = [found for found in headers_of(column) if len(found) <= 4]
     hints = {"id", "identifier"} | (set() if numeric else _PERSONAL)
     whose = (_PATIENT - {"pt", "pat"}) | {"case", "record"}  # PT and PAT are also tests
-    return varied and (any(found & hints for found in brief) or consists_of(column, whose))
+    return (
+        varied
+        and not mentions(column, MEASURE)
+        and (any(found & hints for found in brief) or consists_of(column, whose))
+    )

@@ -18,7 +18,7 @@ from core.tables.vocabulary import DIAGNOSIS_WORDS, OUTCOME_WORDS, is_degree, wo
 
 _CODING_WORDS = vocabulary("icd, icpc, snomed, drg, code, coded, category, group")
 _ICD = re.compile(r"[a-z]\d\d(?:\.?\d{1,3})?")
-_EXACTLY, _NEARLY = 0.98, 0.9
+_EXACTLY, _NEARLY, _MOSTLY = 0.98, 0.9, 0.75
 _LEAST_CASES = 10
 _MOST_PAIRED = 40
 
@@ -55,10 +55,15 @@ class Crossed:
     @cached_property
     def follows(self) -> bool:
         """Each diagnosis has one answer."""
+        return self.followed >= _EXACTLY
+
+    @cached_property
+    def followed(self) -> float:
+        """The share of the mistakes of guessing its answer that knowing the diagnosis removes."""
         total = int(self.table.sum())
         uncommon = total - self.table.sum(axis=1).max(initial=0)
         odd = total - self.table.max(axis=0, initial=0).sum()
-        return bool(uncommon >= _LEAST_CASES and odd <= (1 - _EXACTLY) * uncommon)
+        return float(1 - odd / uncommon) if uncommon >= _LEAST_CASES else 0
 
     @cached_property
     def is_sign(self) -> bool:
@@ -107,17 +112,19 @@ def _alone(each: Crossed, names: set[str], target: str) -> Concern | None:
     codes = [bool(_ICD.fullmatch(spelling_key(answer.label))) for answer in question.answers]
     says_so = bool(set(words) & (DIAGNOSIS_WORDS | OUTCOME_WORDS | _CODING_WORDS)) or set(words_of(target)) < set(words)
     hinted = says_so or (bool(keys) and not each.is_sign and (set(keys) <= names or all(codes)))
-    if each.follows:
+    coded = not each.is_sign and not each.is_measure
+    if each.followed >= _MOSTLY:
         called_so = any(f" {name} " in f" {' '.join(words)} " and len(words) <= len(name.split()) + 1 for name in names)
-        grouping = not each.is_sign and not each.is_measure and each.size > 2 and len(table) > 2
-        if called_so or grouping or (hinted and not each.is_sign):
+        grouping = (coded and each.size > 2 and len(table) > 2) or (hinted and not each.is_sign)
+        if (called_so and (each.follows or " ".join(words) in names)) or (grouping and each.follows):
             return GIVE_AWAY
-    if each.settles >= _NEARLY:
-        coded = not each.is_sign and not each.is_measure and (each.settles >= _EXACTLY or each.size > 3)
-        return GIVE_AWAY if hinted or coded else TELLING if table.sum() > len(each.labels) / 2 else None
+    if each.settles >= _NEARLY and (hinted or (coded and (each.settles >= _EXACTLY or each.size > 3))):
+        return GIVE_AWAY
+    if each.settles >= (_MOSTLY if (coded or hinted) and each.size > 2 else _NEARLY):
+        return TELLING if table.sum() > len(each.labels) / 2 else None
     filled, cases = table.sum(axis=0), np.bincount(each.labels, minlength=each.size)
     own = filled.argmax()
-    only = filled[own] == table.sum() >= max(2 * _LEAST_CASES, _NEARLY * cases[own])
+    only = filled[own] == table.sum() >= max(2 * _LEAST_CASES, cases[own] / 2)
     return FOLLOWS if only and cases.sum() - cases[own] >= 2 * _LEAST_CASES else None
 
 

@@ -26,9 +26,11 @@ _PLACES = vocabulary(
 )
 _BODY = vocabulary(
     """head, scalp, face, eye, ear, mouth, neck, chest, back, trunk, torso, abdomen, pelvis, arm, hand, leg, knee, hip,
-    foot, limb, extremity, skin, lung, breast, colon, liver, brain, bone, throat, blood, urine, wound, left, right"""
+    foot, limb, extremity, skin, lung, breast, colon, liver, brain, bone, throat, blood, urine, wound, left, right,
+    upper, lower, central, epigastric, flank, oral, nasal, anterior, posterior, proximal, distal"""
 )
-_CODE = re.compile(r"\S*\d\S*")
+_REDCAP_SITES = ("redcap_data_access_group", "Data Access Group")
+_CODE = re.compile(r"[\w./-]*\d[\w./-]*")
 _MOST_VISITS = 50
 _PAIRS = 2000
 
@@ -42,30 +44,37 @@ def likely_patient(candidates: Sequence[tuple[Contents, bool]], others: Sequence
             continue
         if identifier and headers.names_a_patient(column):
             return column.name
-        if column.counts[contents.known].max() > _MOST_VISITS:
+        if column.counts[contents.known].max() > _MOST_VISITS or not (identifier or _may_number(contents)):
             continue
-        code = _is_code(contents) or (identifier and contents.is_number)
-        plain = identifier and code and not headers.names_a_detail(column) and count > contents.filled / 20
-        if plain or (
-            (identifier or code) and len(column.index) == len(labels) and _binds_rows(contents, others, labels)
-        ):
-            found.append((count, column.name))
-    return max(found)[1] if found else None
+        code = _is_code(contents)
+        long = np.median([len(text) for text in contents.texts[:200]]) >= 4
+        plain = identifier and code and long and not headers.names_a_detail(column) and count > contents.filled / 20
+        if plain or (len(column.index) == len(labels) and _binds_rows(contents, others, labels, identifier or code)):
+            found.append((code, count, column.name))
+    return max(found)[2] if found else None
+
+
+def _may_number(contents: Contents) -> bool:
+    if not contents.is_number:
+        return _is_code(contents)
+    return not (np.nan_to_num(contents.numbers) % 1).any() and not headers.mentions(contents.column, headers.MEASURE)
 
 
 def _is_code(contents: Contents) -> bool:
-    """`P01`, `P02`, or numbers that run on without gaps as no measurement does."""
+    """`P01`, `P02`; long numbers of one length; or numbers that run on without gaps as no measurement does."""
     if not contents.is_number:
-        return all(_CODE.fullmatch(text) for text in contents.texts[:200])
+        return not contents.options and not contents.is_pair and all(map(_CODE.fullmatch, contents.texts[:200]))
     numbers = contents.numbers[~np.isnan(contents.numbers)]
-    if (numbers % 1).any() or headers.mentions(contents.column, headers.MEASURE):
-        return False
-    running = len(numbers) > 0.9 * (np.ptp(numbers) + 1) and not 1 < numbers.min() < 1000
-    return bool(running or (numbers.min() >= 10_000 and numbers.max() < 2 * numbers.min()))
+    low, high = numbers.min(), numbers.max()
+    running = len(numbers) > 0.9 * (high - low + 1) and not 1 < low < 200
+    return _may_number(contents) and bool(running or (low >= 10_000 and high < 2 * low) or low >= 1e6)
 
 
-def _binds_rows(contents: Contents, others: Sequence[Column], labels: Ints) -> bool:
-    """Rows that share its value are far more alike than rows with the next value."""
+def _binds_rows(contents: Contents, others: Sequence[Column], labels: Ints, code: bool) -> bool:
+    """Rows that share its value have one diagnosis, or are far more alike than rows with the next value.
+
+    Copies share their measurements too, so what is no `code` must bind rows that are not copies.
+    """
     column, rng = contents.column, np.random.default_rng(0)
     ranks = np.argsort(np.argsort(contents.numbers if contents.is_number else np.array(column.keys)))
     rows = rng.permutation(np.flatnonzero(contents.known[column.index]))
@@ -74,42 +83,50 @@ def _binds_rows(contents: Contents, others: Sequence[Column], labels: Ints) -> b
     if shared.sum() < 10:
         return False
     inside, across = (np.stack([rows[1:][pairs], rows[:-1][pairs]])[:, :_PAIRS] for pairs in (shared, ~shared))
-    one_diagnosis = np.equal(*labels[inside]).mean() > 0.95 and np.equal(*labels[across]).mean() < 0.8
-    if one_diagnosis and len(contents.keys) > max(5 * (labels.max() + 1), contents.filled / 10):
-        return True
+    one_diagnosis = bool(np.equal(*labels[inside]).mean() > 0.95 and np.equal(*labels[across]).mean() < 0.8)
+    one_diagnosis &= len(contents.keys) > max(5 * (labels.max() + 1), contents.filled / 10, 0 if code else 40)
+    if one_diagnosis == code:
+        return code
     # Rows of one diagnosis are alike anyway.
     rows = rows[np.argsort(labels[rows], kind="stable")]
     across = np.stack([rows[1:], rows[:-1]])[:, column.index[rows[1:]] != column.index[rows[:-1]]][:, :_PAIRS]
     compared = [other for other in others if other is not column and len(other.texts) < len(labels)][:100]
     near, far = (sum(np.not_equal(*other.index[pairs]).mean() for other in compared) for pairs in (inside, across))
-    return bool(near < 0.4 * far)
+    return bool(near < 0.4 * far) == code
 
 
 def named_site(surveyed: Sequence[Contents]) -> str | None:
-    """A column whose header can only mean the site."""
+    """A column whose header can only mean the site. A bare `site` may be where it hurts, so its cells must agree."""
     for contents in filter(_could_be_sites, surveyed):
         column = contents.column
-        if column.name in ("redcap_data_access_group", "Data Access Group") or headers.consists_of(
-            column, _SITES, _OF_A_SITE
-        ):
-            return column.name
+        if headers.consists_of(column, _SITES, _OF_A_SITE) or column.name in _REDCAP_SITES:
+            labels = [column.value_labels.get(text, text) for text in contents.texts]
+            placed = all(
+                len(text) < 3 or _CODE.fullmatch(text) or _SITES.intersection(words_of(text)) for text in labels
+            )
+            named = all(text.istitle() for text in labels) or not headers.consists_of(column, frozenset({"site"}))
+            if placed or named or _lies_like_sites(column, surveyed):
+                return column.name
     return None
 
 
 def possible_site(surveyed: Sequence[Contents], labels: Ints) -> str | None:
-    """A column that names places, or whose values come in blocks of rows or each have numbers of their own."""
-    coded = [c.column for c in surveyed if 3 < len(c.keys) <= 200 and not headers.mentions(c.column, headers.MEASURE)]
     for contents in filter(_could_be_sites, surveyed):
         column = contents.column
         if headers.consists_of(column, _PLACES | _SITES, _OF_A_SITE):
             return column.name
-        if contents.is_number or _is_nested(labels, column.index) or _is_nested(column.index, labels):
-            continue
-        in_blocks = np.count_nonzero(np.diff(column.index)) < len(column.texts)
-        finer = (other for other in coded if 2 <= len(other.texts) / len(column.texts) <= 10)
-        if in_blocks or any(_is_nested(other.index, column.index) and _is_code_like(other) for other in finer):
+        diagnostic = _is_nested(labels, column.index) or _is_nested(column.index, labels)
+        if not contents.is_number and not diagnostic and _lies_like_sites(column, surveyed):
             return column.name
     return None
+
+
+def _lies_like_sites(column: Column, surveyed: Sequence[Contents]) -> bool:
+    """Its values come in blocks of rows, or each has numbers of its own, as a hospital has its interviewers."""
+    others = (contents.column for contents in surveyed if 2 <= len(contents.keys) / len(column.texts) <= 10)
+    finer = (other for other in others if _is_nested(other.index, column.index) and _is_code_like(other))
+    in_blocks = np.count_nonzero(np.diff(column.index)) < len(column.texts)
+    return in_blocks or any(not headers.mentions(other, headers.MEASURE) for other in finer)
 
 
 def _could_be_sites(contents: Contents) -> bool:

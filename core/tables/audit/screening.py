@@ -58,7 +58,9 @@ def privacy_reason(contents: Contents) -> Concern | None:
         return IDENTIFIER
     if contents.is_number or len(numbers) == len(contents.texts):
         return IDENTIFIER if _numbers_records(contents, numbers) else None
-    return IDENTIFIER if any(map(_EMAIL.match, sample)) else _text_reason(contents, sample)
+    if any(map(_EMAIL.match, sample)):
+        return IDENTIFIER
+    return None if contents.is_pair or contents.options else _text_reason(contents, sample)
 
 
 def _mostly(pattern: re.Pattern[str], sample: list[str]) -> bool:
@@ -115,7 +117,7 @@ def _counts_time(contents: Contents, numbers: Floats) -> bool:
 def _never_repeats(contents: Contents, numbers: Floats) -> bool:
     """Although measurements so close together would."""
     count = len(numbers)
-    return count >= max(20, 0.98 * contents.filled) and count**2 > 30 * float(np.ptp(numbers))
+    return count >= max(20, 0.98 * contents.filled) and count > 40 * float(np.median(np.diff(np.sort(numbers))))
 
 
 def _numbers_records(contents: Contents, numbers: Floats) -> bool:

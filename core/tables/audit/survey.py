@@ -6,7 +6,7 @@ from core.progress import SILENT, Progress
 from core.tables.audit.bookkeeping import bookkeeping
 from core.tables.audit.screening import privacy_reason, sample_rows
 from core.tables.columns.contents import Contents
-from core.tables.concerns import DATE, EMPTY, UNNAMED, Concern
+from core.tables.concerns import EMPTY, UNNAMED, Concern
 from core.tables.table import Table
 
 Survey = list[tuple[Contents, Concern | None]]
@@ -34,9 +34,5 @@ def survey(table: Table, leaving: Collection[str], progress: Progress = SILENT) 
 def _reason(contents: Contents) -> Concern | None:
     if not contents.keys:
         return EMPTY
-    if contents.column.listed:
-        return None
-    reason = privacy_reason(contents)
-    if reason and reason != DATE and (contents.is_pair or contents.options):
-        return None
+    reason = None if contents.column.listed else privacy_reason(contents)
     return reason or (UNNAMED if contents.column.unnamed else None)

@@ -6,9 +6,9 @@ from typing import Any
 from core.support.phrases import plural
 from core.tables.audit.roles import possible_site
 from core.tables.columns.contents import Contents
-from core.tables.concerns import TELLING
+from core.tables.concerns import TELLING, TOGETHER
 from core.tables.decisions import Alternative, Decision, Topic
-from core.tables.plan.choices import Plan
+from core.tables.plan.choices import Entry, Plan
 from core.tables.plan.column_decisions import column_decisions
 from core.tables.plan.diagnoses import read_diagnoses
 from core.tables.plan.patients import patients_of
@@ -46,11 +46,11 @@ SITE = Topic(
 )
 KNOWN_BEFORE = Topic(
     "known_before",
-    "Is {columns} known before the diagnosis is?",
-    "On its own, it settles the diagnosis in nearly every case.",
+    "{is} {columns} known before the diagnosis is?",
+    "{settles} the diagnosis in most cases.",
     (
-        Alternative("before", "Known before", "It is asked.", "set its Use to yes in a dictionary"),
-        Alternative("after", "Only known after", "It is switched off.", "set its Use to no in a dictionary"),
+        Alternative("before", "Known before", "Used in the interview.", "set Use to yes in a dictionary"),
+        Alternative("after", "Only known after", "Switched off.", "set Use to no in a dictionary"),
     ),
     "Use",
 )
@@ -107,10 +107,18 @@ def _site(table: Table, plan: Plan) -> list[Decision[Plan]]:
 
 
 def _known_before(plan: Plan) -> list[Decision[Plan]]:
-    def decision(name: str, use: bool) -> Decision[Plan]:
+    def decision(entries: list[Entry]) -> Decision[Plan]:
+        names = tuple(entry.question.id for entry in entries)
+
         def settle(plan: Plan, code: str) -> Plan:
-            return plan.with_entries(replace(plan.entry(name), use=code == "before"))
+            return plan.with_entries(*(replace(plan.entry(name), use=code == "before") for name in names))
 
-        return Decision(KNOWN_BEFORE, (name,), "before" if use else "after", True, settle)
+        words = (
+            {"is": "Are", "settles": "Together, they settle"}
+            if len(names) > 1
+            else {"is": "Is", "settles": "Alone, it settles"}
+        )
+        return Decision(KNOWN_BEFORE, names, "before" if entries[0].use else "after", True, settle, words)
 
-    return [decision(entry.question.id, entry.use) for entry in plan.entries if entry.caution == TELLING]
+    sets = [[entry] for entry in plan.entries if entry.caution == TELLING]
+    return [decision(each) for each in (*sets, [e for e in plan.entries if e.reason == TOGETHER]) if each]

@@ -11,7 +11,7 @@ from core.errors import TableError
 from core.limits import MOST_DIAGNOSES
 from core.question import Answer
 from core.support import case_columns
-from core.support.answer_words import NO, YES, vocabulary
+from core.support.answer_words import NO, YES, says_unknown, vocabulary
 from core.support.arrays import UNANSWERED, Ints
 from core.support.cell_text import spelling_key
 from core.tables.audit.screening import privacy_reason
@@ -89,7 +89,17 @@ def with_target(table: Table, plan: Plan, target: str | None) -> Plan:
     ]
     if contents.keys - _MISSING_DATA_CODES and all(key.isdecimal() for key in contents.keys - _MISSING_DATA_CODES):
         undiagnosed += [text for text in contents.texts if text.isupper() and text not in column.value_labels]
-    return replace(plan, target=column.name, diagnosis_labels=labels, undiagnosed=tuple(undiagnosed))
+    return replace(
+        plan,
+        target=column.name,
+        diagnosis_labels=labels,
+        undiagnosed=tuple(text for text in undiagnosed if not _is_remark(text)),
+    )
+
+
+def _is_remark(text: str) -> bool:
+    """`NA (ask her daughter)` is no diagnosis, and is not to be stored."""
+    return text.endswith((")", "]")) and says_unknown(text)
 
 
 def read_diagnoses(table: Table, plan: Plan) -> tuple[tuple[str, ...], Ints]:
@@ -98,7 +108,7 @@ def read_diagnoses(table: Table, plan: Plan) -> tuple[tuple[str, ...], Ints]:
         return (), np.full(len(table), UNANSWERED, dtype=np.int32)
     column = table.column(plan.target)
     labels = {spelling_key(answer.code): answer.label for answer in plan.diagnosis_labels}
-    none = {"", *map(spelling_key, plan.undiagnosed)}
+    none = {"", *map(spelling_key, (*plan.undiagnosed, *filter(_is_remark, column.texts)))}
     texts = ["" if key in none else labels.get(key, text) for key, text in zip(column.keys, column.texts, strict=True)]
     counted = [(text, count) for text, count in zip(texts, column.counts.tolist(), strict=True) if text]
     keys = {text: diagnosis_key(text) for text, _ in counted}

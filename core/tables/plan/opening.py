@@ -4,14 +4,12 @@ import re
 from dataclasses import replace
 
 from core.question import Question
-from core.support.answer_words import SEXES, vocabulary
+from core.support.answer_words import SEX_WORDS, SEXES, vocabulary
 from core.support.cell_text import spelling_key
-from core.tables.audit.headers import AGE
 from core.tables.decisions import Alternative, Decision, Topic
 from core.tables.plan.choices import Plan
-from core.tables.vocabulary import is_degree, words_of
+from core.tables.vocabulary import AGE, is_degree, words_of
 
-_SEX = vocabulary("sex, gender, geschlecht, sexe, sexo, sesso, geslacht, pohlavi, kon, kjonn, пол, 性别")
 _BESIDE = vocabulary(
     """patient, patients, s, the, of, your, what, is, in, at, years, year, yrs, y, months, group, band, category, birth,
     admission, presentation, visit, deceased, child, current, biological, anos, ans, jahre, jahren, du, del, de"""
@@ -75,7 +73,7 @@ def _is_age(question: Question) -> bool:
 
 def _is_sex(question: Question) -> bool:
     labels = {spelling_key(answer.label) for answer in question.answers}
-    return _is_called(question, _SEX) or (len(labels) <= 4 and all(labels & words for words in SEXES))
+    return _is_called(question, SEX_WORDS) or (len(labels) <= 4 and all(labels & words for words in SEXES))
 
 
 def _says_complaint(question: Question) -> bool:

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from core.progress import SILENT, Progress
-from core.support.answer_words import UNKNOWN
+from core.support.answer_words import says_unknown
 from core.support.arrays import Flags, Ints
 from core.support.case_columns import CASE, is_reserved
 from core.tables.audit.copies import MOST_COLUMNS, find_copies, join
@@ -47,7 +47,9 @@ def key_codes(column: Column) -> Ints:
 
 def _text_codes(column: Column) -> Ints:
     """For each text: 0 if it says nothing, and equal for spellings of one."""
-    places = dict.fromkeys(("", *UNKNOWN), 0)
+    # A word for unknown that occurs once joins no rows.
+    repeated = (column.keys[place] for place in np.flatnonzero(column.counts > 1).tolist())
+    places = dict.fromkeys(("", *(key for key in repeated if not key[-1:].isdecimal() and says_unknown(key))), 0)
     return np.array([places.setdefault(key, len(places)) for key in column.keys], dtype=np.int32)
 
 

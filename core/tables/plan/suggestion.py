@@ -13,7 +13,7 @@ from core.tables.audit.survey import Survey, survey
 from core.tables.columns.guessing import guess_questions, tick_columns
 from core.tables.columns.oddities import oddity
 from core.tables.columns.questions import bare_question
-from core.tables.concerns import CONSTANT, EMPTY, IDENTIFIER, RARE_TEXTS
+from core.tables.concerns import CONSTANT, EMPTY, IDENTIFIER, RARE_TEXTS, TELLING
 from core.tables.plan.choices import Entry, Plan
 from core.tables.plan.diagnoses import read_diagnoses, with_target
 from core.tables.plan.editing import with_answers
@@ -84,7 +84,12 @@ def _entries(
     questions = [question for question in questions if question.column not in parts]
     vetted = replace(plan, entries=screened(table, plan, questions, progress.part(0.4, 1)))
     for entry in anonymous(table, vetted).entries:
-        entries.append(replace(entry, caution=odd[entry.question.column] or entry.caution))
+        entries.append(
+            replace(
+                entry,
+                caution=entry.caution if entry.caution == TELLING else odd[entry.question.column] or entry.caution,
+            )
+        )
     return in_table_order(table, entries)
 
 

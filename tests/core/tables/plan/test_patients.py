@@ -84,13 +84,18 @@ def test_rows_that_are_equal_by_chance_are_different_patients(tmp_path, answers)
     assert patients_of(*planned(tmp_path, visits(answers)[0])).max() + 1 == len(answers)
 
 
-@pytest.mark.parametrize("written", ["K{:06}", "{}", "P{:02}", "31{:05}7"])
+@pytest.mark.parametrize("written", ["K{:06}", "{}", "P{:02}", "31{:05}7", "5{:02}", "{}3"])
 def test_a_repeating_identifier_is_found_under_any_header(tmp_path, written):
     """The answers are drawn afresh at each visit, so only the identifier shows whose rows they are."""
     rows, whose = visits(noise(60, 4), 4, changed=1)
     table, plan = planned(tmp_path, with_column(rows, "Fallnr", [written.format(who + 1) for who in whose]))
     found = patients_of(table, plan)
     assert (plan.patient, found.max() + 1, kept_together(whose, found)) == ("Fallnr", 60, 1)
+
+
+def test_words_for_unknown_join_no_rows(tmp_path):
+    rows = with_column(visits(noise(60, 4))[0], "MRN", lambda n, row: f"P{n // 2}" if n < 40 else "not recorded")
+    assert patients_of(*planned(tmp_path, rows)).max() + 1 == 40
 
 
 def test_a_patient_who_was_entered_under_two_numbers_is_one(tmp_path):

@@ -190,6 +190,11 @@ def test_codes_for_missing_data_are_no_diagnoses_but_initials_can_be(tmp_path):
     assert set(count_diagnoses(*diagnosed(tmp_path, ["RF", "MSK", "Flu", "NASK"] * 5)).cases) == {"RF", "MSK", "Flu"}
 
 
+def test_a_remark_in_place_of_a_diagnosis_is_none_and_is_not_stored(tmp_path):
+    table, plan = diagnosed(tmp_path, ["flu", "cold"] * 5 + ["NA (ask Quill)"])
+    assert count_diagnoses(table, plan).unlabelled == 1 and "Quill" not in repr(plan)
+
+
 def test_the_cases_know_their_diagnoses_codes(tmp_path):
     table, plan = diagnosed(tmp_path, ["1"] * 5 + ["2"] * 6)
     cases = build_cases(table, replace(plan, diagnosis_labels=(Answer("1", "Cold"), Answer("2", "Flu"))))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core.tables.apply.building import build_cases
-from core.tables.concerns import BOOKKEEPING, DATE, FOLLOWS, GIVE_AWAY, SITE_PROXY, TOGETHER
+from core.tables.concerns import BOOKKEEPING, DATE, FOLLOWS, GIVE_AWAY, IDENTIFIER, SITE_PROXY, TOGETHER
 from core.tables.plan.changes import reapply_plan
 from core.tables.plan.deciding import decide, plan_decisions
 from core.tables.plan.editing import set_use
@@ -43,6 +43,8 @@ def reasons(plan):
         ({f"k{bit}": KIND >> bit & 1 for bit in range(3)}, TOGETHER),
         ({f"k{kind}": (kind == 2 * KIND + HALF).astype(int) for kind in range(12)}, TOGETHER),
         ({"k1": np.array([*"klmopq"])[ANY % 6], "k2": np.array([*"klmopq"])[(KIND + ANY) % 6]}, TOGETHER),
+        ({name: (kind == KIND) ^ (kind == ANY % 50) for kind, name in enumerate("UVWXYZ")}, GIVE_AWAY),
+        ({"v": [10_000 * kind + (KIND[:row] == kind).sum() for row, kind in enumerate(KIND)]}, IDENTIFIER),
         ({"typ": np.where(KIND == 2, TOWNS[PLACE], "")}, FOLLOWS),
     ],
 )
@@ -73,6 +75,11 @@ def test_a_named_site_is_taken_with_its_names_and_stand_ins(tmp_path, name):
     assert reasons(plan) == dict.fromkeys(STAND_INS, SITE_PROXY)
     assert [cases.site_names[site] for site in cases.sites] == TOWNS[PLACE].tolist()
     assert reasons(set_roles(table, plan, plan.target, None, None)).keys().isdisjoint(STAND_INS)
+
+
+def test_a_bare_site_may_be_where_it_hurts_and_a_score_is_no_patient(tmp_path):
+    _, plan = study(tmp_path, {"site": np.array(["epigastrium", "RUQ", "RLQ"])[PLACE], "ID migraine score": ANY % 30})
+    assert (plan.site, plan.patient, reasons(plan)) == (None, None, {})
 
 
 def test_a_site_is_suggested_by_its_values(tmp_path):
