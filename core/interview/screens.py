@@ -10,6 +10,7 @@ from core.model import Model
 from core.support.arrays import UNANSWERED, Flags, Ints
 
 MOST_TICKS = 7
+_MOST_GRADES = 5
 _MOSTLY_NO = 0.5
 _LEAST_BITS = SPENT / 4
 """A line of a list costs less than a question of its own, but it is still read."""
@@ -53,7 +54,7 @@ class _Findings:
         columns: dict[str, int] = {}
         self.family = np.array(
             [
-                _ALONE if q.no is None or q.test or not q.evidence else
+                _ALONE if q.no is None or q.width > _MOST_GRADES or q.test or not q.evidence else
                 columns.setdefault(q.option_of[0], len(columns)) if q.option_of else _PLAIN
                 for q in questions
             ]
