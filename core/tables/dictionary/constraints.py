@@ -9,10 +9,10 @@ from core.support.answer_words import says_unknown
 from core.support.cell_text import format_number
 from core.tables.dictionary.meaning import MIRRORED
 from core.tables.dictionary.syntax import Term, parse
+from core.tables.dictionary.wording import is_refusal
 from core.tables.dictionary.xlsform_sheets import Field
 
 _CODE = re.compile(r"(?<![\w.–-])(?<!to )(-?(?:9+[5-9]|88+|77+|66+)(?:\.9+)?|-[1-9])(?![\w–%-]|\.\d| to )")
-_REFUSAL = re.compile(r"refus|declin|prefer not|recus|rechaz|rehus|verweig|kataa", re.IGNORECASE)
 _Range = tuple[float, float]
 
 
@@ -28,10 +28,6 @@ def limits_and_codes(field: Field) -> tuple[tuple[float | None, float | None], t
     codes = [code for text in texts for code in _codes_in(text)]
     codes += [format_number(code) for code in sorted(alone, key=abs, reverse=True) if code]
     return (low if low > -math.inf else None, high if high < math.inf else None), tuple(dict.fromkeys(codes))
-
-
-def is_refusal(text: str) -> bool:
-    return bool(_REFUSAL.search(text))
 
 
 def _codes_in(hint: str) -> list[str]:

@@ -120,14 +120,14 @@ def _matches(columns: Sequence[Column], fields: dict[str, list[Question]]) -> di
                 claims.setdefault(tuple(targets), []).append((partly, column))
                 break
     matches: dict[Column, _Target] = {}
-    for targets, claimed in claims.items():
+    for fitting, claimed in claims.items():
         surest = [column for partly, column in claimed if partly == min(partly for partly, _ in claimed)]
-        if len(targets) == len(surest):  # labels that the form repeats come in its order
-            matches |= zip(surest, targets, strict=True)
-        elif len(targets) == 1 and _never_together(surest):  # several exports, joined
-            matches |= dict.fromkeys(surest, targets[0])
-        elif len(targets) == 1:
-            matches |= {column: targets[0] for column in surest if column.name == targets[0][0]}
+        if len(fitting) == len(surest):  # labels that the form repeats come in its order
+            matches |= zip(surest, fitting, strict=True)
+        elif len(fitting) == 1 and _never_together(surest):  # several exports, joined
+            matches |= dict.fromkeys(surest, fitting[0])
+        elif len(fitting) == 1:
+            matches |= {column: fitting[0] for column in surest if column.name == fitting[0][0]}
     return {column: matches[column] for column in columns if column in matches}
 
 

@@ -1,5 +1,6 @@
 """From the questions that a form or a codebook describes to a plan for its table."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
@@ -10,15 +11,15 @@ from core.errors import TableError
 from core.limits import MOST_ANSWERS
 from core.question import Answer, Question
 from core.questionnaire import BOX_MARK, with_openers
-from core.support.cell_text import parse_number
+from core.support.cell_text import parse_number, spelling_key
 from core.support.phrases import plural
 from core.tables.columns.contents import Contents
 from core.tables.columns.questions import number_question
 from core.tables.columns.values import column_values, values_of, with_synonyms
 from core.tables.concerns import BOOKKEEPING, EMPTY, FOLLOWS, IDENTIFIER, Concern
 from core.tables.dictionary.exports import conformed, conformed_to_plan, field_in
-from core.tables.dictionary.importing import Imported, not_in_table, with_conditions
-from core.tables.dictionary.wording import unit_in
+from core.tables.dictionary.importing import Imported, not_in_table, with_conditions, without_circles
+from core.tables.dictionary.wording import is_dont_know, is_refusal, unit_in
 from core.tables.plan.choices import Entry, Plan
 from core.tables.plan.editing import emptied
 from core.tables.plan.suggestion import suggest_entries
@@ -40,7 +41,13 @@ def with_choices(question: Question, choices: Sequence[Answer], unknowns: Sequen
         answers, unknowns = list(choices), ()
     if len(answers) > MOST_ANSWERS:
         return question
-    labels = (label for each in unknowns for label in (each.label, *dict(each.translations).values()) if label)
+    uses = Counter(spelling_key(text) for answer in choices for text in {answer.code, *answer.spellings})
+    answers = [replace(a, spellings=tuple(t for t in a.spellings if uses[spelling_key(t)] == 1)) for a in answers]
+    # In the form's rules, the clinician's "Don't know" stands for the first.
+    unknowns = sorted(
+        unknowns, key=lambda each: (not is_dont_know(f"{each.code} {each.label}"), is_refusal(each.label))
+    )
+    labels = (t for each in unknowns for t in (each.label, *each.spellings, *dict(each.translations).values()) if t)
     unknown = tuple(dict.fromkeys((*(each.code for each in unknowns), *labels)))
     defined = (*unknown, *(text for answer in answers for text in (answer.code, *answer.spellings)))
     return replace(question, answers=tuple(answers), unknown=unknown, defined=defined)
@@ -100,12 +107,13 @@ def described(
 
 
 def with_form_rules(found: Imported, conditions: Mapping[str, Condition], problems: Sequence[str]) -> Imported:
+    conditions, circular = without_circles(conditions)
     plan = with_conditions(found.plan, conditions)
     questions, present = [entry.question for entry in plan.entries], set(found.table.names) - set(plan.roles)
     kept = {question.id for question in with_openers(questions, {q.id for q in questions if q.column in present})}
     plan = replace(plan, entries=tuple(entry for entry in plan.entries if entry.question.id in kept))
     table = conformed_to_plan(found.table, plan)
-    return Imported(table, plan, (*problems, *found.problems, *_answers_ruled_out(table, plan)))
+    return Imported(table, plan, (*problems, *circular, *found.problems, *_answers_ruled_out(table, plan)))
 
 
 def _answers_ruled_out(table: Table, plan: Plan) -> list[str]:

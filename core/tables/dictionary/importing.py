@@ -1,9 +1,10 @@
 """What all kinds of dictionary share."""
 
+import graphlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from core.conditions import Condition
+from core.conditions import Condition, questions_named
 from core.errors import TableError
 from core.support.phrases import shorten
 from core.tables.dictionary.conditions import check_conditions, read_condition
@@ -41,6 +42,23 @@ def with_conditions(plan: Plan, conditions: Mapping[str, Condition]) -> Plan:
     plan = plan.with_entries(*(replace(e, question=replace(e.question, condition=c)) for e, c in entries))
     check_conditions(plan)
     return plan
+
+
+def without_circles(conditions: Mapping[str, Condition]) -> tuple[dict[str, Condition], list[str]]:
+    """A form may hide each of two fields once the other is filled in. The first is then asked first."""
+    kept, problems = dict(conditions), []
+    places = {name: place for place, name in enumerate(kept)}
+    parents = {name: questions_named(condition) for name, condition in kept.items()}
+    while True:
+        try:
+            graphlib.TopologicalSorter(parents).prepare()
+            return kept, problems
+        except graphlib.CycleError as error:
+            circle = set(error.args[1])
+            first = min(circle, key=places.__getitem__)
+            kept[first] = tuple(test for test in kept[first] if circle.isdisjoint(questions_named((test,))))
+            parents[first] = questions_named(kept[first])
+            problems.append(f'The rule for "{first}" was not applied in full, since it waits for its own answer.')
 
 
 def rule_not_applied(name: str, rule: str, error: TableError) -> str:

@@ -4,6 +4,7 @@ On a form a hidden field is blank and a hidden box is 0, and every test is true 
 out in the rules that use them, so that a model needs only its questions.
 """
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from functools import reduce
 from typing import cast, get_args
@@ -32,7 +33,7 @@ from core.conditions import (
 from core.errors import AnswerError, TableError
 from core.question import Question
 from core.questionnaire import BOX_MARK
-from core.support.cell_text import format_number, parse_number, spelling_key
+from core.support.cell_text import parse_number, spelling_key
 from core.tables.dictionary.syntax import EXAMPLE, Term
 from core.tables.vocabulary import quoted
 
@@ -43,8 +44,15 @@ Field = Question | Options | Term
 
 EMPTY = Term("text", "")
 MIRRORED: dict[Relation, Relation] = {"=": "=", "<>": "<>", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
-_TRUTHS = {"true": TRUE, "yes": TRUE, "1": TRUE, "false": FALSE, "no": FALSE, "0": FALSE}
-TESTS = {"and", "or", "not", "selected", "true", "false", *MIRRORED}
+_TRUTHS: dict[str, Test] = {"true": TRUE, "yes": TRUE, "1": TRUE, "false": FALSE, "no": FALSE, "0": FALSE}
+_TEXT_TESTS: dict[str, Callable[[str, str], bool]] = {
+    "contains": str.__contains__,
+    "starts-with": str.startswith,
+    "ends-with": str.endswith,
+}
+TESTS = {"and", "or", "not", "selected", "true", "false", *MIRRORED, *_TEXT_TESTS}
+_HALF = Term("number", "0.5")
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]*)?")
 _MOST_STEPS = 20_000
 _MOST_DEPTH = 120
 
@@ -68,6 +76,11 @@ class FormMeaning:
                 return _TRUTHS[word]
             case Term("call", "selected", (inner, Term("text" | "number", text))):
                 return self._holds(inner, text.strip(), depth, among_others=True)
+            case Term("call", word, (inner, Term("text" | "number", text))) if word in _TEXT_TESTS and text.strip():
+                codes = [code for code in self._codes(inner, word, depth) if _TEXT_TESTS[word](code, text)]
+                return any_of(self._holds(inner, code, depth, among_others=True) for code in codes)
+            case Term("call", "boolean", (Term("call", word) as inner,)) if word in TESTS:
+                return self.test(inner, depth)
             case Term("call", "if", (test, then, otherwise)):
                 return self._either(test, then, otherwise, lambda branch: self.test(branch, depth), depth)
             case Term("call", relation, (left, right)) if relation in MIRRORED:
@@ -108,11 +121,24 @@ class FormMeaning:
                 return self._step(found, depth + 1) if isinstance(found, Term) else found
             case Term("call", "once" | "string" | "+", (inner,)):
                 return self._step(inner, depth + 1)
+            case Term("call", "sqrt", (inner,)):
+                return Term("call", "pow", (inner, _HALF))
+            case Term("call", "floor", (inner,)):
+                return Term("call", "round", (Term("call", "-", (inner, _HALF)),))
             case Term("call", "null", ()):
                 return EMPTY
             case Term("call", "coalesce", (first, second)):
                 return Term("call", "if", (Term("call", "=", (first, EMPTY)), second, first))
         return term
+
+    def _codes(self, term: Term, function: str, depth: int) -> tuple[str, ...]:
+        """All that a field of choices can hold. Of several answers, the order is not known."""
+        found = self._step(term, depth)
+        if isinstance(found, Question) and found.answers:
+            return (*(answer.code for answer in found.answers), *found.unknown)
+        if isinstance(found, Mapping) and function == "contains":
+            return (*found, *next(iter(found.values())).unknown)
+        raise _not_understood(Term("call", function))
 
     def _relates(self, left: Term, relation: Relation, right: Term, depth: int) -> Test:
         if left[:2] == ("call", "string-length") and len(left.terms) == 1 and right.kind == "number":
@@ -132,7 +158,7 @@ class FormMeaning:
         for one, other in ((left, right), (right, left)):
             found = self._step(one, depth)
             if isinstance(found, Question) and found.answers:
-                texts = (*(answer.code for answer in found.answers), *found.unknown, "")
+                texts = (*self._codes(one, "=", depth), "")
                 return any_of(all_of([self._holds(one, t, depth), self._holds(other, t, depth)]) for t in texts)
         return None
 
@@ -146,8 +172,8 @@ class FormMeaning:
             case Term("call", "if", (test, then, otherwise)):
                 return self._either(test, then, otherwise, lambda b: self._holds(b, text, depth, among_others), depth)
             case Term("call", word) if word in TESTS:
-                truth, test = _TRUTHS.get(text), self.test(found, depth)
-                return test if truth == TRUE else negated(test) if truth == FALSE else FALSE
+                truth, holds = _TRUTHS.get(text), self.test(found, depth)
+                return holds if truth == TRUE else negated(holds) if truth == FALSE else FALSE
             case Term():
                 number = self.number(found, depth)
                 if text in ("", "NaN"):
@@ -257,8 +283,7 @@ def _declined(options: Options) -> Test:
 
 def _alike(held: str, text: str) -> bool:
     """Forms mind letter case, but 1 is 1.0."""
-    numbers = [parse_number(each) for each in (held, text)]
-    return held == text or (None not in numbers and len({format_number(n or 0) for n in numbers}) == 1)
+    return held == text or (all(map(_NUMBER.fullmatch, (held, text))) and float(held) == float(text))
 
 
 def _choose(test: Test, then: Number, otherwise: Number) -> Number:

@@ -78,7 +78,8 @@ def _with_rows(table: Table, plan: Plan, rows: dict[str, Row], problems: list[st
     for entry in plan.entries:
         column = table.column(entry.question.column)
         parts[column] = Plan(None, (*parts[column].entries, entry) if column in parts else (entry,))
-    rules, absent, settled = {}, [], []
+    rules: dict[str, str] = {}
+    absent, settled = [], []
     for place, row in rows.items():
         column, found = _column_of(table, row["Column"]), None
         if column in parts:

@@ -129,7 +129,7 @@ def _choices(field: _Field) -> list[Answer]:
     for code, text in listed.items():
         # An export of labels holds the text as it is written.
         label, written = redcap_text(text) or code, without_html(text)
-        answers.append(Answer(code, label, (written,) if written not in (label, "", *listed) else ()))
+        answers.append(Answer(code, label, (written,) if written not in (label, "") else ()))
     if all(parse_number(answer.code) is not None for answer in answers):
         answers.sort(key=lambda answer: parse_number(answer.code) or 0)
     return answers

@@ -20,13 +20,14 @@ _GRAMMAR = rf"""
 ?compared: sum | compared RELATION sum -> infix
 ?sum: product | sum PLUS product -> infix
 ?product: signed | product TIMES signed -> infix
-?signed: atom | PLUS signed -> call
+?signed: atom | atom POWER signed -> infix | PLUS signed -> call
 ?atom: NAME+ -> name | (FIELD | PATH) -> path | TEXT -> text | NUMBER -> number
      | WORD ("(" (any ("," any)*)? ")")? -> call | "(" any ")"
 _OR: /or\b|\|\|/i
 _AND: /and\b|&&/i
 NOT.2: /not\b/i
 RELATION: /<>|!=|<=|>=|==?|<|>/
+POWER: "^"
 PLUS: /[+-]/
 TIMES: /[*\/]|(div|mod)\b/
 NAME: /{NAME}/s
@@ -37,7 +38,7 @@ NUMBER: /(\d+\.?\d*|\.\d+)/
 WORD: /[a-z][\w:-]*/i
 %ignore /\s+/
 """
-_SAME = {"!=": "<>", "==": "=", "div": "/"}
+_SAME = {"!=": "<>", "==": "=", "div": "/", "^": "pow", "starts_with": "starts-with", "ends_with": "ends-with"}
 _MOST_CHARACTERS = 100_000
 _MOST_DEPTH = 100
 

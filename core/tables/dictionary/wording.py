@@ -22,6 +22,8 @@ _NUMBERING = re.compile(
     r"|(?:[A-Z]{0,3}\d+(?:[._]\d+)+[a-z]?|Q\d+[a-z]?)\s+(?=[A-Z¿\[][^A-Z])"
 )
 _DURATION = re.compile(r"(?:^|[?:] |\bin |\bin completed |\()(\w+)\W*$|\bhow many (\w+)", re.IGNORECASE)
+_REFUSAL = re.compile(r"refus|declin|prefer not|recus|rechaz|rehus|verweig|kataa", re.IGNORECASE)
+_DONT_KNOW = re.compile(r"know|\bdk\b|sa(?:it|is|be)|wei[sß]|jui\b", re.IGNORECASE)
 _DURATIONS = ("minutes", "hours", "days", "weeks", "months", "years")
 
 
@@ -63,6 +65,15 @@ def unit_in(wording: str) -> tuple[str, str]:
 
 def option_wording(stem: str, option: str) -> str:
     return f"{stem} {option}" if stem.endswith(("?", ":", ".", "؟", "？", "：")) else f"{stem}: {option}"
+
+
+def is_refusal(text: str) -> bool:
+    return bool(_REFUSAL.search(text))
+
+
+def is_dont_know(text: str) -> bool:
+    """Of a text that is known to mean unknown, as "Refused" and "Not done" do too."""
+    return bool(_DONT_KNOW.search(text))
 
 
 def _is_code(name: str) -> bool:

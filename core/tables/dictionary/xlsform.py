@@ -11,7 +11,7 @@ from core.support.cell_text import spelling_key
 from core.tables import concerns
 from core.tables.columns.questions import YES_OR_NO
 from core.tables.columns.unknowns import label_says_unknown
-from core.tables.dictionary.constraints import is_refusal, limits_and_codes
+from core.tables.dictionary.constraints import limits_and_codes
 from core.tables.dictionary.forms import described, left_off, with_choices, with_form_rules
 from core.tables.dictionary.importing import Imported, rule_not_applied
 from core.tables.dictionary.syntax import names_in
@@ -68,8 +68,13 @@ def _wordings(form: Form) -> dict[str, Texts]:
         bare = 0 < len(texts[""].split()) <= 2 and (uses[texts[""]] > 1 or unit_in(texts[""])[1] == texts[""].lower())
         if bare and own.get(parent, {}).get("") and not others:
             texts = {code: option_wording(own[parent].get(code) or own[parent][""], t) for code, t in texts.items()}
-        wordings[field.name] = texts | {"": texts[""] or " ".join(words_of(field.name)).capitalize() or field.name}
+        wordings[field.name] = texts | {"": texts[""] or _from_name(field.name)}
     return wordings
+
+
+def _from_name(name: str) -> str:
+    """`ageInDays` → Age in days."""
+    return name if re.search(r"\d\d", name) else " ".join(words_of(name)).capitalize() or name
 
 
 def _entries(field: Field, wording: Texts, form: Form, calculations: Calculations) -> Iterator[Entry]:
@@ -155,7 +160,9 @@ def _options(question: Question, field: Field, form: Form) -> Iterator[Entry]:
 
 def _answer(choice: Choice) -> Answer:
     labels = {code: xlsform_text(text) for code, text in choice.labels.items()}
-    return Answer(choice.code, labels.pop("") or choice.code, translations=tuple(labels.items()))
+    # An export of labels holds them as they are written.
+    written = tuple(text for code, text in choice.labels.items() if spelling_key(text) != spelling_key(labels[code]))
+    return Answer(choice.code, labels.pop("") or choice.code, written, tuple(labels.items()))
 
 
 def _answers_and_unknowns(field: Field, form: Form) -> tuple[list[Answer], list[Answer]]:
@@ -169,4 +176,4 @@ def _answers_and_unknowns(field: Field, form: Form) -> tuple[list[Answer], list[
         or (says_unknown(answer.code) and len(answer.code) > 3)
         or (answer.code.lower() in ("dk", "ref") and (not english or answer.label == answer.code))
     ]
-    return answers, sorted(unknowns, key=lambda answer: is_refusal(f"{answer.code} {answer.label}"))
+    return answers, unknowns

@@ -50,7 +50,9 @@ class Calculations:
 
     def is_days(self, name: str) -> bool:
         """One date less another."""
-        return self.terms[name].text == "-" and all(map(self._is_date, self.terms[name].terms))
+        term = self.terms[name]
+        texts = [self.fields[each].calculation for each in (name, *term.names()) if each in self.fields]
+        return term.text == "-" and all(map(self._is_date, term.terms)) and "format-date" not in "".join(texts)
 
     def results(self, term: Term) -> Iterator[str | None]:
         """The texts that it can come to. None stands for any number, and "?" for anything."""
@@ -81,6 +83,8 @@ class Calculations:
     def _is_date(self, term: Term) -> bool:
         if term.kind != "call":
             return term.kind == "name" and term.text in self.dates
+        if term.text in ("int", "number") and any(inner.text.startswith("format-date") for inner in term.terms):
+            return False  # a year or a month
         dates = sum(map(self._is_date, term.terms[term.text == "if" :]))
         return term.text in _MAKE_DATES or (dates == 1 if term.text in "+-" else dates > 0 and term.text in _KEEP_KIND)
 

@@ -15,7 +15,7 @@ Texts = dict[str, str]
 """By the language's code. The form's default language is under ""."""
 
 _KINDS: dict[Kind, str] = {
-    "one": "select_one select_one_from_file select_one_external acknowledge trigger",
+    "one": "select_one select_one_from_file select_one_external acknowledge trigger score__row",
     "several": "select_multiple select_multiple_from_file",
     "number": "integer int decimal range",
     "calculation": "calculate hidden",
@@ -147,7 +147,8 @@ def _default_language(survey: list[_Row], setting: str) -> str:
 
 def _texts(row: _Row, heading: str, default: str) -> Texts:
     texts = {language: text for (name, language), text in row.items() if name == heading}
-    return texts | {"": texts.pop(default, None) or texts.get("", "")} if default else {"": ""} | texts
+    own = texts.pop(default, "") or texts.get("", "")
+    return texts | {"": own or (next(iter(texts.values()), "") if heading == "label" else "")}
 
 
 def _type_words(row: _Row) -> list[str]:

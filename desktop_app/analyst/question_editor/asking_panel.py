@@ -6,7 +6,7 @@ from typing import get_args
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QCompleter, QWidget
 
-from core.conditions import Comparison, Relation
+from core.conditions import Comparison, Relation, questions_named
 from core.question import Question
 from core.support.cell_text import format_number
 from core.support.phrases import listing, plural, shorten
@@ -14,6 +14,7 @@ from core.tables.dictionary.conditions import format_condition, parse_condition
 from core.tables.dictionary.own_cells import words_in, words_text
 from core.tables.dictionary.own_texts import usual_test
 from core.tables.plan.tallies import Tally
+from core.tables.vocabulary import quoted
 from desktop_app.analyst.parts.fields import Choice, LineField, form, tick_box
 from desktop_app.analyst.question_editor.panel import Subject, number_in
 from desktop_app.widgets.controls import button, column, row
@@ -37,6 +38,7 @@ class AskingPanel(QWidget):
         self.cost_note = Text("", "small")
         self.ask_first = tick_box("Ask it first, in every interview", lambda first: subject.change(ask_first=first))
         self.condition = LineField("Ask only if", self._type_condition, "Always asked")
+        self.follows = Text("", "small")
         self.unmet = Notice()
         self.parent_question = Choice("Add a condition on", lambda _: self._offer_answers())
         self.parent_question.setPlaceholderText("Add a condition on another question…")
@@ -51,6 +53,7 @@ class AskingPanel(QWidget):
         layout.addWidget(self.cost_note)
         layout.addWidget(self.ask_first)
         layout.addLayout(form(self.condition, stacked=True))
+        layout.addWidget(self.follows)
         layout.addWidget(self.unmet)
         layout.addWidget(self.parent_question)
         layout.addWidget(self._builder)
@@ -65,7 +68,11 @@ class AskingPanel(QWidget):
         self._show_tests(question)
         self.ask_first.setChecked(question.ask_first)
         self.condition.fill(format_condition(question.condition))
-        off = self._subject.draft.plan.unmet(question)
+        plan = self._subject.draft.plan
+        named = [plan.entry(name).question.wording for name in questions_named(question.condition) if name in plan]
+        self.follows.setText(f"It depends on {quoted(named, 4)}.")
+        self.follows.setVisible(bool(named))
+        off = plan.unmet(question)
         self.unmet.say(f"It is always asked while this is not in use: {listing(off)}." if off else "", "warning")
         parents = [(other.id, other.wording) for other in self._subject.draft.plan.used]
         if parents != self._parents:

@@ -29,6 +29,7 @@ integer|fever_days|Days||Refused: 88. Don't know: 99.|${fever} = 'yes'||(. > 0 a
 select_one yndk|chills|Chills?|||selected(${fever}, 'dk') or ${fever_days} * 24 > 200
 select_multiple signs|signs|Which signs?|Quels signes ?||${fever} != 'no'
 integer|rash_days|Days|||selected(${signs}, 'rash')
+select_one yn|stiff|Is it stiff?|||contains(${signs}, 'ck') or starts-with(${sex}, 'm') and floor(${age} div 10) = 2
 select_one yn|severe|Very ill?|||count-selected(${signs}) > 1 or selected(${signs}, 'dk')
 select_one yn|well|Otherwise well?|||selected(${signs}, 'none') or string-length(${signs}) = 0
 select_one place or_other|place|Where was care sought?|||${pregnant} = '' or ${pregnant} = 'ref'
@@ -44,8 +45,8 @@ yndk|no|No|Non
 yndk|ref|Refused to answer|Refus
 yndk|dk|Doesn't know|Ne sait pas
 sex|female|Female|Femme
-sex|male|Male|Homme
-signs|rash|Skin rash|Éruption
+sex|male|*Male*|Homme
+signs|rash|Skin **rash**|Éruption
 signs|fever|High fever|Forte fièvre
 signs|neck|Stiff neck, or pain
 signs|none|None of these

@@ -45,10 +45,19 @@ def test_brackets_and_precedence_agree_with_python(rule):
 
 @pytest.mark.parametrize(
     "sum_",
-    ["2 + 3 * age", "(2 + age) * 3", "age - 4 - 1", "age / 2 / 2", "-age + 1", "int(age / 2)", "max(1, 20, age)"],
+    [
+        "2 + 3 * age",
+        "(2 + age) * 3",
+        "age - 4 - 1",
+        "age / 2 / 2",
+        "-age + 1",
+        "int(age / 2)",
+        "max(1, 20, age)",
+        "-age^2 / 2",
+    ],
 )
 def test_arithmetic_agrees_with_python(sum_):
-    text, expected = sum_.replace("age", "[age]"), eval(sum_, {"age": 7})
+    text, expected = sum_.replace("age", "[age]"), eval(sum_.replace("^", "**"), {"age": 7})
     assert state(f"{text} = {expected}", age="7") and not state(f"{text} > {expected}", age="7")
     assert state(f"{text} > 0") is None
 

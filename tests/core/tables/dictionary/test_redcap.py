@@ -130,3 +130,15 @@ def test_an_export_of_labels_matches_the_dictionary(tmp_path):
     assert ([question.id for question in prepared.plan.used], prepared.problems) == (["fv", "sign___1", "cg"], ())
     assert prepared.cases.columns[1].values.tolist() == [row[3] == "Checked" for row in rows[1:]]
     assert prepared.cases.questionnaire.parents == {2: (0, 1)}
+
+
+def test_of_two_fields_that_hide_each_other_the_first_is_asked_first(tmp_path):
+    fields = [field("ill", "yesno"), field("a", "yesno", rule="[ill] = 1 and [b] = ''")]
+    fields += [field("b", "yesno", rule="[a] = ''")]
+
+    def record(rng):
+        return rng.choice([{"ill": 1, "a": rng.choice("01"), "b": ""}, {"ill": 0, "a": "", "b": rng.choice("01")}])
+
+    prepared = project(tmp_path, fields, record)
+    assert prepared.cases.questionnaire.parents == {1: (0,), 2: (1,)}
+    assert len(prepared.problems) == 1 and '"a" was not applied in full' in prepared.problems[0]

@@ -157,7 +157,7 @@ def test_every_rule_of_the_who_form_imports(who):
     }
     assert prepare(export, "cause", WHO).problems == ()
     assert len(model.questions) > 400
-    assert not any(question.wording.startswith(("(", "[")) for question in model.questions)
+    assert not [question.wording for question in model.questions if question.wording.startswith(("(", "["))]
 
 
 @needs_shared
