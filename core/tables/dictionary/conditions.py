@@ -26,7 +26,7 @@ from core.conditions import (
 from core.errors import TableError
 from core.question import Question
 from core.questionnaire import BOX_MARK, Questionnaire
-from core.tables.dictionary.meaning import FormMeaning, OwnMeaning
+from core.tables.dictionary.meaning import ANY_DIAGNOSIS, Field, FormMeaning, OwnMeaning
 from core.tables.dictionary.syntax import NAME, parse
 from core.tables.plan.choices import Plan
 
@@ -42,7 +42,11 @@ def parse_condition(text: str, plan: Plan, question_id: str) -> Condition:
 
 def read_condition(text: str, plan: Plan, meaning: type[FormMeaning] = OwnMeaning) -> Condition:
     """Each test is checked, but not whether questions wait for each other."""
-    return condition_of(meaning(lambda name: _question(plan, name)).test(parse(text))) if text.strip() else ()
+
+    def field(name: str) -> Field:
+        return ANY_DIAGNOSIS if name == plan.target and meaning is not OwnMeaning else _question(plan, name)
+
+    return condition_of(meaning(field).test(parse(text))) if text.strip() else ()
 
 
 def check_conditions(plan: Plan) -> None:

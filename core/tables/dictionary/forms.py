@@ -1,7 +1,7 @@
 """From the questions that a form or a codebook describes to a plan for its table."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,12 +13,14 @@ from core.question import Answer, Question
 from core.questionnaire import BOX_MARK, with_openers
 from core.support.cell_text import parse_number, spelling_key
 from core.support.phrases import plural
+from core.tables.audit.headers import names_a_detail
 from core.tables.columns.contents import Contents
 from core.tables.columns.questions import number_question
 from core.tables.columns.values import column_values, values_of, with_synonyms
-from core.tables.concerns import BOOKKEEPING, EMPTY, FOLLOWS, IDENTIFIER, Concern
+from core.tables.concerns import EMPTY, FOLLOWS, IDENTIFIER, Concern
 from core.tables.dictionary.exports import conformed, conformed_to_plan, field_in
 from core.tables.dictionary.importing import Imported, not_in_table, with_conditions, without_circles
+from core.tables.dictionary.syntax import names_in
 from core.tables.dictionary.wording import is_dont_know, is_refusal, unit_in
 from core.tables.plan.choices import Entry, Plan
 from core.tables.plan.editing import emptied
@@ -53,14 +55,8 @@ def with_choices(question: Question, choices: Sequence[Answer], unknowns: Sequen
     return replace(question, answers=tuple(answers), unknown=unknown, defined=defined)
 
 
-def described(
-    table: Table,
-    plan: Plan,
-    entries: Sequence[Entry],
-    named: Mapping[str, Collection[str]],
-    is_bookkeeping: Callable[[str], object] = lambda _: False,
-) -> Imported:
-    """An entry without answers or a scale takes them from its column. `named` has the fields in each field's rules.
+def described(table: Table, plan: Plan, entries: Sequence[Entry], logic: Mapping[str, Sequence[str]]) -> Imported:
+    """An entry without answers or a scale takes them from its column. `logic` is each field's rules and formula.
 
     Questions that the table lacks stay in the plan, switched off, until `with_form_rules` knows which are needed.
     """
@@ -85,23 +81,27 @@ def described(
     renamed = [c.name for c in columns if not before.get(c) and _needs_a_look(fields.get(c.name, []))]
     for entry in suggest_entries(table, plan, renamed):
         before.setdefault(table.column(entry.question.column), []).append(entry)
-    needed, found = {name for names in named.values() for name in names}, []
+    needed, found = {name for texts in logic.values() for text in texts for name in names_in(text)}, []
     problems: list[str] = []
     for column in columns:
         suggested = before.get(column, [])
         if column.name in fields:
             for entry in fields.pop(column.name):
                 found += _fitted(entry, column, suggested, column.name in needed, problems)
-        elif is_bookkeeping(column.name) and suggested:
-            found.append(left_off(Question(column.name, column.name), BOOKKEEPING))
         else:
             found += suggested
-    for place, entry in enumerate(found):
-        if diagnosis in named.get(entry.question.column, ()) and entry.question.width:
-            found[place] = Entry(entry.question, use=False, reason=FOLLOWS)
+    follows = _following(diagnosis, logic)
+    found = [
+        Entry(e.question, False, FOLLOWS) if e.question.column in follows and e.question.width else e for e in found
+    ]
     plan = replace(plan, entries=tuple(found))
     plan = plan.with_entries(*screened(table, plan, [question for question in plan.used if question.form]))
-    absent = [replace(e, use=False, reason=EMPTY) for each in fields.values() for e in each if e.question.width]
+    absent = [
+        replace(e, use=False, reason=EMPTY)
+        for each in fields.values()
+        for e in each
+        if e.question.width and e.question.column not in follows
+    ]
     lacking = [name for name, each in fields.items() if each[0].use and name not in roles.values()]
     return Imported(table, replace(plan, entries=(*plan.entries, *absent)), (*problems, *not_in_table(lacking)))
 
@@ -132,6 +132,14 @@ def _answers_ruled_out(table: Table, plan: Plan) -> list[str]:
     return [f"Not counted, as the rules hide their questions: {cells} to {quoted(counts, 20)}."] if counts else []
 
 
+def _following(diagnosis: str | None, logic: Mapping[str, Sequence[str]]) -> set[str]:
+    """The fields that depend on which diagnosis it is, directly or through others."""
+    found = {name for name, texts in logic.items() if any(diagnosis in names_in(text, False) for text in texts)}
+    while more := {n for n in logic.keys() - found if any(found.intersection(names_in(text)) for text in logic[n])}:
+        found |= more
+    return found
+
+
 def _needs_a_look(entries: list[Entry]) -> bool:
     return not any(entry.private or entry.question.answers for entry in entries)
 
@@ -149,6 +157,8 @@ def _fitted(entry: Entry, column: Column, suggested: list[Entry], needed: bool, 
         if earlier and earlier.reason == IDENTIFIER and not (bounded or needed):
             return [left_off(question, IDENTIFIER)]
         question = _fitted_number(question, column, earlier.question if earlier else question)
+    elif not needed and _names_people(question, column):
+        return [left_off(question, IDENTIFIER)]
     elif not question.option_of:
         question = _fitted_choice(question, column, problems)
     if earlier:
@@ -156,6 +166,12 @@ def _fitted(entry: Entry, column: Column, suggested: list[Entry], needed: bool, 
         question = replace(question, cost=own.cost, ask_first=own.ask_first, test=own.test, other_words=own.other_words)
         entry = entry if earlier.use or earlier.reason else earlier
     return [replace(entry, question=question)]
+
+
+def _names_people(question: Question, column: Column) -> bool:
+    """Forms often open with a list of their interviewers."""
+    wordings = (question.wording, *(each.wording for each in question.translations))
+    return not question.option_of and any(names_a_detail(replace(column, label=wording)) for wording in wordings)
 
 
 def _worded(suggested: Entry, entry: Entry) -> Entry:

@@ -9,6 +9,7 @@ from core.errors import TableError
 from core.support.phrases import shorten
 from core.tables.dictionary.conditions import check_conditions, read_condition
 from core.tables.dictionary.meaning import FormMeaning
+from core.tables.dictionary.syntax import EXAMPLE
 from core.tables.plan.choices import Plan
 from core.tables.table import Table
 from core.tables.vocabulary import quoted
@@ -62,7 +63,7 @@ def without_circles(conditions: Mapping[str, Condition]) -> tuple[dict[str, Cond
 
 
 def rule_not_applied(name: str, rule: str, error: TableError) -> str:
-    return f'The rule for "{name}" was not applied: {shorten(rule, 200)}. {error}'
+    return f'The rule for "{name}" was not applied: {shorten(rule, 200)}. {str(error).removesuffix(EXAMPLE).strip()}'
 
 
 def not_in_table(names: list[str]) -> list[str]:

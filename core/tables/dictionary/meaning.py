@@ -34,7 +34,7 @@ from core.errors import AnswerError, TableError
 from core.question import Question
 from core.questionnaire import BOX_MARK
 from core.support.cell_text import parse_number, spelling_key
-from core.tables.dictionary.syntax import EXAMPLE, Term
+from core.tables.dictionary.syntax import EMPTY, EXAMPLE, Term
 from core.tables.vocabulary import quoted
 
 Options = Mapping[str, Question]
@@ -42,7 +42,8 @@ Options = Mapping[str, Question]
 Field = Question | Options | Term
 """A term is the calculation that fills the field."""
 
-EMPTY = Term("text", "")
+ANY_DIAGNOSIS = Term("text", "diagnosis")
+"""For the diagnosis in a rule that only asks whether there is one."""
 MIRRORED: dict[Relation, Relation] = {"=": "=", "<>": "<>", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _TRUTHS: dict[str, Test] = {"true": TRUE, "yes": TRUE, "1": TRUE, "false": FALSE, "no": FALSE, "0": FALSE}
 _TEXT_TESTS: dict[str, Callable[[str, str], bool]] = {
@@ -79,8 +80,6 @@ class FormMeaning:
             case Term("call", word, (inner, Term("text" | "number", text))) if word in _TEXT_TESTS and text.strip():
                 codes = [code for code in self._codes(inner, word, depth) if _TEXT_TESTS[word](code, text)]
                 return any_of(self._holds(inner, code, depth, among_others=True) for code in codes)
-            case Term("call", "boolean", (Term("call", word) as inner,)) if word in TESTS:
-                return self.test(inner, depth)
             case Term("call", "if", (test, then, otherwise)):
                 return self._either(test, then, otherwise, lambda branch: self.test(branch, depth), depth)
             case Term("call", relation, (left, right)) if relation in MIRRORED:
@@ -217,6 +216,19 @@ class FormMeaning:
             return _choose(self._holds(term, "", depth), Constant(0.0), Constant(1.0))
         ticks: list[Number] = [Either(Selected(q.id, "yes"), Constant(1.0), Constant(0.0)) for q in found.values()]
         return _choose(_declined(found), Constant(1.0), _added(ticks))
+
+
+class XPathMeaning(FormMeaning):
+    """As ODK Collect reads a value where a test belongs: it holds unless it is empty, or the number 0."""
+
+    def test(self, term: Term, depth: int = 0) -> Test:
+        match found := self._step(term, depth):
+            case Term("call", "boolean", (inner,)):
+                return self.test(inner, depth + 1)
+            case Term("call", word) if word in (*TESTS, "if", *_TRUTHS):
+                return super().test(term, depth)
+        numeric = found.kind != "text" if isinstance(found, Term) else isinstance(found, Question) and found.scale
+        return negated(any_of(self._holds(term, text, depth) for text in (("", "0") if numeric else ("",))))
 
 
 class OwnMeaning(FormMeaning):

@@ -8,7 +8,6 @@ from core.question import Answer, Question, Translation
 from core.tables.concerns import explain
 from core.tables.dictionary.conditions import format_condition
 from core.tables.dictionary.own_cells import HEADER, ROLES, TRANSLATED, Row, list_text, pairs_text, words_text
-from core.tables.dictionary.reading import import_dictionary as import_dictionary
 from core.tables.formats.spreadsheets import write_spreadsheet
 from core.tables.plan.choices import Entry, Plan
 from core.tables.plan.editing import format_cuts

@@ -12,7 +12,6 @@ from core.tables.dictionary.conditions import tick_box_column
 from core.tables.dictionary.forms import described, left_off, with_choices, with_form_rules
 from core.tables.dictionary.importing import Imported, read_rules
 from core.tables.dictionary.meaning import FormMeaning
-from core.tables.dictionary.syntax import names_in
 from core.tables.dictionary.wording import option_wording, redcap_text, unit_in, without_html
 from core.tables.plan.choices import Entry, Plan
 from core.tables.table import Column, Table
@@ -34,10 +33,6 @@ _HEADINGS = {
 _FIXED_CHOICES = {"yesno": "0, No | 1, Yes", "truefalse": "0, False | 1, True"}
 _BOX = (Answer("0", "No", ("Unchecked",)), Answer("1", "Yes", ("Checked",)))
 _IDENTIFYING = re.compile(r"e-?mail|phone|zip|post(?:al)?_?code|ssn|mrn|nhs|ipv|url")
-_OWN_COLUMNS = re.compile(
-    r"redcap_\w+|\w+_timestamp|(?:Complete\?|Survey Timestamp)(?: \(\d+\))?|Event Name|Data Access Group"
-    r"|Survey Identifier|Repeat Instrument|Repeat Instance"
-)
 
 
 @dataclass(frozen=True)
@@ -73,8 +68,9 @@ def import_redcap(sheet: Table, table: Table, plan: Plan) -> Imported:
         )
         for form in dict.fromkeys(field.form for field in fields)
     ]
-    named = {name: names_in(rule) for name, rule in rules.items()}
-    found = described(table, plan, [*(entry for entry, _ in made), *statuses], named, _OWN_COLUMNS.fullmatch)
+    formulas = {field.name: field.choices for field in fields if field.kind == "calc"}
+    logic = {name: (rule, formulas.get(name, "")) for name, rule in rules.items()}
+    found = described(table, plan, [*(entry for entry, _ in made), *statuses], logic)
     asked = [e.question for e in found.plan.entries if e.question.width and e.reason != FOLLOWS]
     own_rules = {question.id: rules[question.column] for question in asked if question.column in rules}
     return with_form_rules(found, *read_rules(own_rules, found.plan, FormMeaning))

@@ -12,13 +12,13 @@ from core.cases import Values
 from core.conditions import Comparison, Condition, any_of, only_if, questions_named
 from core.progress import SILENT, Progress, Stage
 from core.question import Question
+from core.support.answer_words import NO, NOT_APPLICABLE, NOTHING
 from core.support.arrays import Flags, Ints
 from core.support.cell_text import spelling_key
 from core.tables.columns.values import column_values
 from core.tables.dictionary.importing import with_conditions
 from core.tables.plan.choices import Plan
 from core.tables.table import Table
-from core.tables.vocabulary import NO, NOT_APPLICABLE, NOTHING
 
 _MOST_PARENT_ANSWERS = 12
 _LEAST_EXPECTED = 10

@@ -55,11 +55,15 @@ class Term(NamedTuple):
         joined = self[:2] == ("call", word)
         return tuple(part for term in self.terms for part in term.parts(word)) if joined else (self,)
 
-    def names(self) -> Iterator[str]:
+    def names(self, blank_tests: bool = True) -> Iterator[str]:
+        """The fields in it. Without `blank_tests`, only those of which more matters than whether they are filled in."""
         if self.kind == "name":
             yield self.text
-        else:
-            yield from (name for term in self.terms for name in term.names())
+        elif blank_tests or not (self.text == "string-length" or (self.text in ("=", "<>") and EMPTY in self.terms)):
+            yield from (name for term in self.terms for name in term.names(blank_tests))
+
+
+EMPTY = Term("text", "")
 
 
 @lru_cache(maxsize=4096)  # a form repeats its rules
@@ -76,10 +80,10 @@ def parse(text: str) -> Term:
         raise TableError(f"The condition {place}. {EXAMPLE}") from None
 
 
-def names_in(text: str) -> list[str]:
+def names_in(text: str, blank_tests: bool = True) -> list[str]:
     """The fields that a rule names, or none if it cannot be read."""
     try:
-        return list(parse(text).names()) if text.strip() else []
+        return list(parse(text).names(blank_tests)) if text.strip() else []
     except TableError:
         return []
 

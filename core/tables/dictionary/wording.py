@@ -53,7 +53,7 @@ def without_number(wording: str, name: str) -> str:
         wording = rest
     if number := _NUMBERING.match(wording):
         wording = wording[number.end() :]
-    return re.sub(r"^\[([^\[\]]*?):?\]:?$", r"\1", wording.strip())
+    return re.sub(r"^\[([^\[\]]*?):?\](?::|([?.]))?$", r"\1\2", wording.strip())
 
 
 def unit_in(wording: str) -> tuple[str, str]:

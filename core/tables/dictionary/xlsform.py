@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from core.question import Answer, Question, Scale, Translation
-from core.support.answer_words import NOTHING, says_unknown
+from core.support.answer_words import NO, NOTHING, YES, says_unknown, vocabulary
 from core.support.cell_text import spelling_key
 from core.tables import concerns
 from core.tables.columns.questions import YES_OR_NO
 from core.tables.columns.unknowns import label_says_unknown
 from core.tables.dictionary.constraints import limits_and_codes
+from core.tables.dictionary.exports import field_in
 from core.tables.dictionary.forms import described, left_off, with_choices, with_form_rules
 from core.tables.dictionary.importing import Imported, rule_not_applied
 from core.tables.dictionary.syntax import names_in
@@ -22,6 +23,7 @@ from core.tables.plan.choices import Entry, Plan
 from core.tables.table import Table
 from core.tables.vocabulary import in_natural_order, quoted, words_of
 
+_WORDS = vocabulary("no, yes, non, oui, nein, ja, sí, si, sì, não, sim, nee, нет, да, 否, 是")
 _LEFT_OFF = {
     "date": concerns.DATE,
     "clock": concerns.DATE,
@@ -30,27 +32,22 @@ _LEFT_OFF = {
     "bookkeeping": concerns.BOOKKEEPING,
     "note": concerns.BOOKKEEPING,
 }
-_SERVER_COLUMNS = re.compile(
-    r"_.*|(?:.*\W)?(?:instanceID|instanceName|deprecatedID|rootUuid|audit)|formhub.uuid|SET-OF-.*|(?:PARENT_)?KEY"
-    r"|Submission ?Date|Submitter(?:ID|Name)|Attachments(?:Present|Expected)|Status|ReviewState|DeviceID|Edits"
-    r"|FormVersion|isValidated|.*-(?:Latitude|Longitude|Altitude|Accuracy)"
-)
 
 
 def import_xlsform(form: Form, table: Table, plan: Plan) -> Imported:
     calculations = Calculations(form)
     fields, wordings = form.fields, _wordings(form)
     entries = [entry for field in fields for entry in _entries(field, wordings[field.name], form, calculations)]
-    named = {field.name: {name for rule in field.rules for name in names_in(rule)} for field in fields}
-    found = described(table, plan, entries, named, _SERVER_COLUMNS.fullmatch)
+    found = described(table, plan, entries, {field.name: (*field.rules, field.calculation) for field in fields})
     # Outside its own file, a repeat's fields have many values, of which a rule cannot name one.
     apart = {field.name for field in fields if field.repeated and not found.table.find(field.name)}
     askable = tuple(entry for entry in found.plan.entries if entry.question.column not in apart)
-    rules = FormRules(calculations, replace(found.plan, entries=askable))
+    diagnosis = plan.target and field_in(table, plan.target, (entry.question for entry in entries))
+    rules = FormRules(calculations, replace(found.plan, entries=askable), diagnosis)
     conditions = {
         entry.question.id: rules.condition(calculations.fields[entry.question.column])
         for entry in askable
-        if entry.question.form and entry.question.width and entry.reason != concerns.FOLLOWS
+        if entry.question.column in calculations.fields and entry.question.width and entry.reason != concerns.FOLLOWS
     }
     problems = [rule_not_applied(name, rule, error) for rule, (name, error) in rules.not_applied.items()]
     return with_form_rules(found, conditions, problems)
@@ -134,7 +131,7 @@ def _options(question: Question, field: Field, form: Form) -> Iterator[Entry]:
     answers, unknowns = _answers_and_unknowns(field, form)
     answers = [answer for answer in answers if answer not in unknowns] or answers
     codes = tuple(answer.code for answer in answers)
-    base = with_choices(question, YES_OR_NO, [unknown for unknown in unknowns if unknown not in answers])
+    base = with_choices(question, _no_and_yes(form), [unknown for unknown in unknowns if unknown not in answers])
     base = replace(base, options=codes, defined=(*base.defined, *codes))
     stems = {each.language: each for each in question.translations}
     labels = {choice.code: choice.labels for choice in field.choices}
@@ -156,6 +153,19 @@ def _options(question: Question, field: Field, form: Form) -> Iterator[Entry]:
         keys = {spelling_key(answer.code), spelling_key(answer.label)}
         none = len(answers) > 1 and bool(keys & (NOTHING | {"no"}))
         yield Entry(option, use=not none, reason=concerns.NO_OPTION if none else None)
+
+
+def _no_and_yes(form: Form) -> tuple[Answer, ...]:
+    """For its options, in the form's own words and languages if it has a question with these answers."""
+    for field in form.fields:
+        own = [_answer(choice) for choice in field.choices[:2]]
+        keys = [{spelling_key(text) for text in (each.label, *dict(each.translations).values())} for each in own]
+        found = [each for words in (NO, YES) for each, key in zip(own, keys, strict=True) if key & words & _WORDS]
+        if len(set(found)) == 2:
+            return tuple(
+                replace(each, code=code, spellings=()) for each, code in zip(found, ("no", "yes"), strict=True)
+            )
+    return YES_OR_NO
 
 
 def _answer(choice: Choice) -> Answer:

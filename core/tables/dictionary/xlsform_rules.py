@@ -8,8 +8,8 @@ from core.conditions import Condition, Test, condition_of
 from core.errors import TableError
 from core.question import Question
 from core.tables.dictionary import meaning
-from core.tables.dictionary.meaning import EMPTY, TESTS, FormMeaning
-from core.tables.dictionary.syntax import Term, parse
+from core.tables.dictionary.meaning import ANY_DIAGNOSIS, TESTS, XPathMeaning
+from core.tables.dictionary.syntax import EMPTY, Term, parse
 from core.tables.dictionary.xlsform_sheets import Field, Form
 from core.tables.plan.choices import Plan
 
@@ -90,8 +90,8 @@ class Calculations:
 
 
 class FormRules:
-    def __init__(self, calculations: Calculations, plan: Plan) -> None:
-        self._calculations, self._plan = calculations, plan
+    def __init__(self, calculations: Calculations, plan: Plan, diagnosis: str | None) -> None:
+        self._calculations, self._plan, self._diagnosis = calculations, plan, diagnosis
         self._options: dict[str, dict[str, Question]] = {}
         for question in (entry.question for entry in plan.entries):
             if question.option_of:
@@ -109,19 +109,20 @@ class FormRules:
         for count, rule in enumerate(field.rules, 1):
             try:
                 if field.rules[:count] not in self._tests:
-                    self._tests[field.rules[:count]] = FormMeaning(self._field, known).test(parse(rule))
+                    self._tests[field.rules[:count]] = XPathMeaning(self._field, known).test(parse(rule))
                 tests.append(self._tests[field.rules[:count]])
                 known |= set(parse(rule).parts("and"))
             except TableError as error:
                 self.not_applied.setdefault(rule, (field.name, error))
         with suppress(TableError):  # then it is asked even where the form would leave it blank
             filled = self._calculations.can_be_filled(self._calculations.terms.get(field.name, EMPTY))
-            tests.append(FormMeaning(self._field, known).test(filled))
+            tests.append(XPathMeaning(self._field, known).test(filled))
         return condition_of(*tests)
 
     def _field(self, name: str) -> meaning.Field:
-        field = self._calculations.fields.get(name)
-        if field is None:
+        if name == self._diagnosis:
+            return ANY_DIAGNOSIS
+        if name not in self._calculations.fields:
             raise TableError(f'The form has no field "{name}", or has two.')
         if calculation := self._calculation(name):
             return calculation
@@ -138,6 +139,6 @@ class FormRules:
             with suppress(TableError, RecursionError):
                 shown = Term("call", "and", tuple(map(parse, self._calculations.fields[name].rules)))
                 term = Term("call", "if", (shown, self._calculations.terms[name], EMPTY))
-                FormMeaning(self._field).test(Term("call", "=", (term, EMPTY)))
+                XPathMeaning(self._field).test(Term("call", "=", (term, EMPTY)))
                 self._worked_out[name] = term
         return self._worked_out.get(name)

@@ -43,6 +43,9 @@ def test_wording_choices_and_codes_come_from_the_form(field):
     fever, days = questions["fever"], questions["fever_days"]
     assert (fever.help, fever.labels, fever.unknown[:2]) == ("Felt or measured", ("Yes", "No"), ("dk", "ref"))
     assert (days.scale.limits, days.scale.unit, days.unknown[:2]) == ((1, 30), "days", ("99", "88"))
+    assert [(each.label, each.translations) for each in questions["signs: rash"].answers] == [
+        *(("No", (("fr", "Non"),)), ("Yes", (("fr", "Oui"),)))
+    ]
     assert questions["age_given"].value_of("99") == 99
     assert questions["place"].labels == ("At home", "Referred", "Other")
     assert (field.problems, field.plan.target) == ((), "visit-dx")
@@ -100,6 +103,30 @@ def test_a_rule_that_is_not_understood_is_listed_and_its_group_still_holds(field
     assert [problem.split('"')[1] for problem in prepared.problems] == ["xray", "chills"]
     assert format_condition(prepared.plan.entry("xray").question.condition) == "selected([consent], 'yes')"
     assert prepared.plan.entry("signs: rash").reason == concerns.FOLLOWS
+
+
+def test_nothing_that_rests_on_the_diagnosis_is_asked(field, tmp_path):
+    more = """select_one dx|dx|Diagnosis
+calculate|is_flu|||||if(${dx} = 'flu', 1, 0)
+select_one yn|treated|Treated?|||${is_flu} = 1
+select_one yn|late|Late?|||${treated} = 'yes'
+select_one yn|admitted|Admitted?|||${dx} != '' and not(${fever_days}) and boolean(${signs})
+select_one sex|staff|Name of enumerator"""
+    rows, rng = field.odk.export(field.submissions), random.Random(0)
+    for name, codes in {"is_flu": "01", "staff": ["male", "female"]}.items():
+        rows = with_column(rows, name, [rng.choice(codes) for _ in field.submissions])
+    for name in ("treated", "late", "admitted"):
+        rows = with_column(rows, name, [rng.choice(["yes", "no"]) for _ in field.submissions])
+    form = write_form(tmp_path, SURVEY.replace("select_one dx|dx|Diagnosis", more))
+    plan = prepare(write(tmp_path, rows), "dx", form).plan
+    assert [plan.entry(name).reason for name in ("late", "staff")] == [concerns.FOLLOWS, concerns.IDENTIFIER]
+    questions = plan.questionnaire()
+    assert not {"is_flu", "treated", "late", "staff"} & {question.id for question in questions}
+    for days, rash, shown in [("", "yes", True), ("3", "yes", False), ("", "", False)]:
+        answers = {"consent": "yes", "fever": "yes", "fever_days": days} | dict.fromkeys(
+            (question.id for question in questions if question.option_of), rash
+        )
+        assert questions.applicability_for(answers).applies[0, questions.place("admitted")] == shown
 
 
 def test_a_field_that_the_export_lacks_is_asked_if_rules_need_it(field, tmp_path):
