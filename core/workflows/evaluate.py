@@ -10,7 +10,6 @@ from core.model import Model
 from core.progress import SILENT, Progress
 from core.support import case_columns
 from core.tables.apply.matching import find_target, match_cases
-from core.tables.decisions import require_settled
 from core.tables.plan.choices import Plan
 from core.tables.plan.patients import interviews_in
 from core.tables.table import Table
@@ -86,7 +85,6 @@ def target_of(table: Table, model: Model | PastCases) -> str:
 def _check(model: Model, table: Table, roles: Roles, progress: Progress) -> tuple[Checked, Validation | None]:
     """Also the validation on whatever answers there are, whole forms or not."""
     refuse_groups(model)
-    require_settled(table.decisions)
     target = table.column(roles.target or target_of(table, model)).name
     exports, in_use_only = table.interviews, interviews_in(table).all()
     use = use_of(model, table, target) if exports is None else use_of(model, exports, case_columns.DIAGNOSIS)
