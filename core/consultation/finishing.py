@@ -21,7 +21,7 @@ def diagnoses_meant(typed: str, known: Sequence[Diagnosis]) -> list[Diagnosis]:
     text, words = " ".join(typed.split()), words_of(typed)
     if not text:
         return [Diagnosis(""), *known]
-    same, begun, within = [], [], []
+    same, begun, within = list[Diagnosis](), list[Diagnosis](), list[Diagnosis]()
     for diagnosis in known:
         names = [diagnosis.name, diagnosis.code, *(name for _, name in diagnosis.translations)]
         folded = fold(" ".join(names))

@@ -88,7 +88,7 @@ class _Builds:
     def __init__(self, only: Model | None, examples: Sequence[Path]) -> None:
         self.models = [only.original or only] if only else []
         self.missing: set[str] = set()
-        self._examples = None if only else examples
+        self._only, self._examples = only, examples
         self._found: dict[str, Model] = {}
 
     def of(self, record: CaseRecord) -> Model | None:
@@ -97,10 +97,10 @@ class _Builds:
         if stamp not in self._found and stamp not in self.missing:
             if known := next((model for model in self.models if _is_for(record, model)), None):
                 self._found[stamp] = known
-            elif self._examples is not None and (installed := find_model(record, self._examples)):
+            elif not self._only and (installed := find_model(record, self._examples)):
                 self.models.append(load(installed.path))
                 self._found[stamp] = self.models[-1]
-            elif self._examples is not None:
+            elif not self._only:
                 self.missing.add(stamp)
         return self._found.get(stamp)
 
@@ -109,7 +109,8 @@ class _Builds:
         answers = record.answers
         if model := self.of(record):
             interview = model.interview(carry_answers(record, model, [])[0])
-            answers = tuple(recorded(interview, question_id) for question_id in interview.replies)
+            dropped = [each for each in answers if each.question not in model.questionnaire and not self._only]
+            answers = (*dropped, *(recorded(interview, question_id) for question_id in interview.replies))
         return {answer.question: _cell(answer) for answer in answers}
 
 

@@ -41,8 +41,9 @@ class Start:
 
 def choices_of(interview: Interview) -> Choices:
     original = interview.model.original or interview.model
-    shares = interview.prevalence and dict(zip(original.diagnosis_names, interview.prevalence.values(), strict=True))
-    return Choices(shares or None, interview.per_cost, original.facts.name, time.time())
+    local = interview.prevalence
+    shares = dict(zip(original.diagnosis_names, local.values(), strict=True)) if local else None
+    return Choices(shares, interview.per_cost, original.facts.name, time.time())
 
 
 def start_with(model: Model, remembered: Mapping[str, Choices]) -> Start:

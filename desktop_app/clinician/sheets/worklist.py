@@ -27,7 +27,7 @@ from desktop_app.widgets.sheet import Sheet
 from desktop_app.widgets.table_model import Tone
 from desktop_app.widgets.text import caption, tooltip
 
-_TABS: dict[CaseState | None, str] = {None: "All", **STATE_WORDS}
+_TABS = [(None, "All"), *STATE_WORDS.items()]
 _TONES: dict[CaseState, Tone] = {CaseState.OPEN: "text", CaseState.WAITING: "accent", CaseState.FINISHED: "muted"}
 
 
@@ -48,7 +48,7 @@ class Worklist(Sheet):
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Cases to show")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        for title in _TABS.values():
+        for _, title in _TABS:
             self.tabs.addTab(title)
         self.tabs.currentChanged.connect(lambda: self._show(self._found))
         self.export = button("Export as a table…", self._export, "link")
@@ -77,7 +77,7 @@ class Worklist(Sheet):
 
     def _show(self, found: list[StoredCase]) -> None:
         self._found = found
-        for place, (state, title) in enumerate(_TABS.items()):
+        for place, (state, title) in enumerate(_TABS):
             cases = [case for case in found if state is None or _state(case) is state]
             self.tabs.setTabText(place, f"{title} ({len(cases):,})" if cases else title)
             if place == self.tabs.currentIndex():
@@ -145,10 +145,11 @@ class ExportSheet(Sheet):
         self.one_model = QCheckBox(caption(f"Only the cases of {shorten(model_title(model), 50)}") if model else "")
         self.one_model.setChecked(True)
         self.references = QCheckBox("Add the references and notes, which may name patients")
-        self.activity = QProgressBar(maximum=100, visible=False)
+        self.activity = QProgressBar(maximum=100)
         self.activity.setAccessibleName("Exporting")
         for each in (self.one_model, self.references, self.activity):
             self.body.addWidget(each)
+        self.activity.hide()
         self.one_model.setVisible(model is not None)
         self.body.addStretch()
         self.export = button("Export…", self._export, "primary")

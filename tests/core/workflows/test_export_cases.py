@@ -9,7 +9,9 @@ from core.consultation.case import Case, CaseOutcome
 from core.errors import FileError
 from core.files.resuming import resume
 from core.question import Answer
+from core.tables.loading import read_table
 from core.workflows.export_cases import export_cases
+from core.workflows.predict import predict
 from core.workstation.case_store import CaseStore
 from core.workstation.library import install
 from desktop_app.cli.main import main
@@ -89,11 +91,13 @@ def test_copies_count_once_with_the_latest_answers_and_the_diagnosis_of_any(out,
 
 def test_two_builds_that_code_an_answer_differently_share_one_code(out, tmp_path):
     backwards = tuple(map(Answer, "3210", ("None", "Mild", "Moderate", "Severe")))
-    other = clinic_model([replace(q, answers=backwards) if q.id == "itch" else q for q in QUESTIONS])
+    other = clinic_model([replace(q, answers=backwards) if q.id == "itch" else q for q in QUESTIONS[:-1]])
     installed(MODEL, tmp_path)
     installed(other, tmp_path)
-    rows = exported(out, *(Case(model.interview({"itch": "severe"})) for model in (MODEL, other)))
-    assert [row["itch"] for row in rows] == ["0", "0"]
+    rows = exported(
+        out, Case(MODEL.interview({"itch": "severe", "xray": "clear"})), Case(other.interview({"itch": "severe"}))
+    )
+    assert [(row["itch"], row["xray"]) for row in rows] == [("0", "unknown"), ("0", "clear")]
 
 
 def test_the_command_exports_all_cases_or_one_models(out, tmp_path, capsys):
@@ -115,6 +119,22 @@ def test_the_command_exports_all_cases_or_one_models(out, tmp_path, capsys):
         False,
         True,
     )
+
+
+def test_what_was_not_asked_of_a_tick_sheet_or_a_list_of_options_is_read_back_as_unknown(out, tmp_path):
+    lists = ["cough; fever", "cough", "rash; fever", "rash", "fever; ache", "ache; cough"]
+    lines = [
+        f"{lists[n % 6]},{'x' * (n % 2)},{'x' * (n % 5 < 2)},{'x' * (n % 7 < 3)},{'AB'[n % 4 < 2]}" for n in range(120)
+    ]
+    (tmp_path / "study.csv").write_text("\n".join(["symptoms,itch,pain,faint,diagnosis", *lines]))
+    model = core.train(tmp_path / "study.csv", target="diagnosis", components=1, calibrate=False)
+    options = [question.id for question in model.questions if question.option_of]
+    assert len(options) == 4 and model.questionnaire["itch"].blank
+    interviews = [model.interview({options[0]: "yes", options[1]: "no"}), model.interview({"pain": "no"})]
+    exported(out, *map(Case, reversed(interviews)), model=model)
+    predictions = predict(model, read_table(out), leaders=1)
+    expected = [max(interview.posterior.values()) for interview in interviews]
+    assert predictions.probabilities[:, 0] == pytest.approx(expected, rel=1e-6)
 
 
 def test_a_damaged_case_is_counted_and_stops_nothing(out):
