@@ -15,6 +15,7 @@ from desktop_app.clinician.analyst_windows import AnalystWindows
 from desktop_app.clinician.cards.keys import PLAIN_KEYS
 from desktop_app.clinician.consultation import Consultation
 from desktop_app.clinician.exports import Exports
+from desktop_app.clinician.offers import Offers
 from desktop_app.clinician.screen import InterviewScreen
 from desktop_app.clinician.sheets.case_sheets import FINISH_KEYS
 from desktop_app.support.theme import Choice, theme
@@ -34,6 +35,7 @@ class Desk(Protocol):
     consultation: Consultation
     interview_screen: InterviewScreen
     exports: Exports
+    offers: Offers
     analyst: AnalystWindows
 
     def open(self, path: Path) -> None: ...
@@ -43,7 +45,6 @@ class Desk(Protocol):
     def show_save(self) -> None: ...
     def show_finish(self) -> None: ...
     def show_export(self) -> None: ...
-    def resume_last_case(self) -> None: ...
     def show_model(self) -> None: ...
     def show_library(self) -> None: ...
 
@@ -69,8 +70,7 @@ class Menus:
         menu = self._window.menuBar().addMenu("&File")
         self._add(menu, "&New case", desk.new_case, _Key.New)
         self._add(menu, "Saved &cases…", desk.show_cases, "Ctrl+Shift+O", always=True)
-        self.resume = self._add(menu, "Resume the &last case", desk.resume_last_case, "Ctrl+Shift+R", always=True)
-        self.resume.setEnabled(False)
+        self._resume = self._add(menu, "Resume the &last case", desk.offers.resume, "Ctrl+Shift+R")
         self._add(menu, "&Open a file…", desk.ask_for_file, _Key.Open, always=True)
         self.recent = menu.addMenu("Open &recent")
         self.recent.setToolTipsVisible(True)
@@ -173,6 +173,7 @@ class Menus:
             self._need_a_case.pop().setEnabled(True)
         self._undo.setEnabled(consultation.last_question is not None)
         self.languages.setEnabled(len(consultation.model.languages) > 1)
+        self._resume.setEnabled(self._desk.offers.last_case_path is not None)
         self._redo.setEnabled(consultation.can_redo)
         self._ranks[consultation.interview.per_cost].setChecked(True)
         for action in self._about_the_question:

@@ -7,12 +7,10 @@ from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QFileOpenEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
-from core.consultation.case import CaseOutcome
 from core.consultation.finishing import name_of_case
 from core.errors import InputError
 from core.files import case_file, model_file
 from core.support.phrases import plural
-from core.workstation.choices import Inheritance
 from core.workstation.site import site_settings
 from desktop_app.clinician import opening
 from desktop_app.clinician.analyst_windows import AnalystWindows, bring_forward, is_for_the_wizard
@@ -20,7 +18,7 @@ from desktop_app.clinician.consultation import Consultation
 from desktop_app.clinician.exports import Exports
 from desktop_app.clinician.frame import Footer, Header
 from desktop_app.clinician.menus import Menus
-from desktop_app.clinician.offers import Offer, last_case_offer, prevalence_offer
+from desktop_app.clinician.offers import Offers
 from desktop_app.clinician.opening import ModelMissing, OpenedCase
 from desktop_app.clinician.screen import InterviewScreen
 from desktop_app.clinician.sheets.case_sheets import FinishSheet, SaveSheet
@@ -54,10 +52,8 @@ class MainWindow(DropWindow):
         self.header = Header(self.consultation, may_build=not self.site.hide_wizard)
         self.interview_screen = InterviewScreen(self.consultation)
         self.notice, self.save_notice = Notice(closable=True), Notice()
-        self.last_case_offer = Offer("Resume it", self.resume_last_case)
-        self.prevalence_offer = Offer("Local prevalence…", self._revisit_prevalence)
+        self.offers = Offers(self.consultation)
         self.saved_cases = SavedCases(self, self.consultation, self.notice)
-        self._last_case: Path | None = None
         self.footer = Footer(self.consultation)
         self.menus = Menus(self, self)
         self._opening = Jobs(self)
@@ -96,10 +92,6 @@ class MainWindow(DropWindow):
         if self.model_path:
             self._begin(opening.new_case(self.consultation.model, self.model_path))
 
-    def resume_last_case(self) -> None:
-        if self._last_case:
-            self.open(self._last_case)
-
     def ask_for_file(self) -> None:
         wanted = kinds("NextDx models and cases", model_file.SUFFIX, case_file.SUFFIX, or_any=True)
         if path := ask_to_open(self, "Open a model or a case", wanted):
@@ -121,7 +113,7 @@ class MainWindow(DropWindow):
         diagnoses = (model.original or model).diagnoses
         known = [diagnoses[model.diagnosis_place(name)] for name in case.interview.posterior]
         sheet = FinishSheet(self, name_of_case(case.reference, case.started), known, case.outcome, model.language)
-        sheet.decided.connect(self._finish)
+        sheet.decided.connect(lambda outcome: self.consultation.amend(outcome=outcome))
         sheet.open()
 
     def show_export(self) -> None:
@@ -174,7 +166,8 @@ class MainWindow(DropWindow):
         column.addSpacing(10)
         column.addWidget(self.interview_screen, 1)
         column.addSpacing(2)
-        for each in (self.last_case_offer, self.prevalence_offer, self.notice, self.save_notice):
+        column.addWidget(self.offers)
+        for each in (self.notice, self.save_notice):
             each.setProperty("banner", True)
             column.addWidget(each)
         column.addWidget(self.footer)
@@ -208,7 +201,9 @@ class MainWindow(DropWindow):
         self.exports.finished.connect(self.footer.say)
         self.exports.failed.connect(lambda problem: self.notice.say(problem, "error"))
         self.consultation.saved.connect(self._show_save_problem)
-        self.consultation.saved.connect(self._withdraw_offer)
+        self.offers.open_wanted.connect(self.open)
+        self.offers.prevalence_wanted.connect(self.interview_screen.show_prevalence)
+        self.offers.new_case_wanted.connect(self.new_case)
         self.saved_cases.open_wanted.connect(lambda path: self.open(path, own_model=False))
         self.analyst.model_ready.connect(self._try_model)
 
@@ -235,6 +230,7 @@ class MainWindow(DropWindow):
         problems = [*opened.problems, *([self.site.problem] if first and self.site.problem else [])]
         self.notice.say(" ".join([*problems, *opened.differences]), "error" if problems else "warning")
         self.interview_screen.show()
+        self.offers.begin(opened)
         self.consultation.begin(opened.case)
         self.header.show_model()
         self.footer.show_model(opening.is_example(opened.model_path))
@@ -244,33 +240,11 @@ class MainWindow(DropWindow):
         elif kept:
             self.footer.say("New case. The last one is under Cases.")
         opening.remember_model(opened.model_path)
-        self._offer(opened)
+        if opened.without_model:
+            self.saved_cases.read(opened.without_model, _WITHOUT_MODEL)
         table, self._wanted_by_analyst = self._wanted_by_analyst, None
         if table:
             self.open(table)
-
-    def _offer(self, opened: OpenedCase) -> None:
-        self._last_case = opened.last_case[0] if opened.last_case else None
-        self.menus.resume.setEnabled(self._last_case is not None)
-        self.last_case_offer.say(last_case_offer(opened))
-        self.prevalence_offer.say(prevalence_offer(opened), "warning")
-        if opened.inheritance is Inheritance.KEPT:
-            opening.remember_choices(opened.case.interview)
-        if opened.without_model:
-            self.saved_cases.read(opened.without_model, _WITHOUT_MODEL)
-
-    def _withdraw_offer(self) -> None:
-        if not self.consultation.case.is_empty:
-            self.last_case_offer.clear()
-
-    def _revisit_prevalence(self) -> None:
-        self.prevalence_offer.clear()
-        self.interview_screen.show_prevalence()
-
-    def _finish(self, outcome: CaseOutcome | None) -> None:
-        self.consultation.amend(outcome=outcome)
-        if outcome and not self.consultation.save_problem:
-            self.footer.say("The case is finished. Make its report now, or press New case for the next patient.")
 
     def _may_leave_case(self) -> bool:
         for sheet in self.findChildren(Sheet):  # they are about this case
@@ -286,7 +260,9 @@ class MainWindow(DropWindow):
 
     def _leave_deleted_case(self) -> None:
         if self.model_path:
-            self.consultation.begin(opening.new_case(self.consultation.model, self.model_path).case)
+            opened = opening.new_case(self.consultation.model, self.model_path)
+            self.consultation.begin(opened.case)
+            self.offers.begin(opened)
 
     def _show_save_problem(self) -> None:
         problem = self.consultation.save_problem

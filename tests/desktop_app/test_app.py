@@ -24,7 +24,7 @@ def answer_and_wait(screen, event):
     window = screen.window()
 
     def answer():
-        window.resume_last_case()
+        window.offers.resume()
         while window._opening.busy:
             QApplication.processEvents()
         window.consultation.answer(window.consultation.interview.next_question, None)

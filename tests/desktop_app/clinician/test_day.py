@@ -80,6 +80,7 @@ def test_a_clinic_morning_by_keyboard(launch, model):
     assert not {"crp", "wbc"} & {*clinic.answers, *clinic.consultation.interview.put_off}
     clinic.press("Ctrl+Shift+F")
     clinic.type("Scabies\n")
+    assert clinic.window.offers.next_patient.text() == "This case is finished. Scabies, provisional."
 
     see(clinic, "Room 3", patient("Measles") | {"rash": "no"})
     assert clinic.answers["rash"] == "no"
@@ -103,7 +104,7 @@ def test_a_clinic_morning_by_keyboard(launch, model):
 
     clinic.window.close()
     clinic = launch()
-    assert not clinic.window.last_case_offer.isVisible()
+    assert not clinic.window.offers.last_case.isVisible()
     clinic.press("Ctrl+Shift+O")
     clinic.type("room 3")
     clinic.press("Ctrl+Shift+F")
@@ -215,16 +216,16 @@ def test_a_local_prevalence_survives_retraining_or_every_new_case_says_that_it_d
     clinic.click(clinic.sheet.use)
     clinic = launch(ward_model(seed=1))
     assert clinic.consultation.interview.posterior["Flu"] == pytest.approx(0.12, abs=0.02)
-    assert "keeps your figures" in clinic.window.prevalence_offer.text()
+    assert "keeps your figures" in clinic.window.offers.prevalence.text()
 
     clinic = launch(ward_model(names=("Flu", "Cold", "Measles", "Mumps")))
     clinic.press("Ctrl+N")
-    assert "not in use" in clinic.window.prevalence_offer.text()
-    clinic.click(clinic.window.prevalence_offer.action)
+    assert "not in use" in clinic.window.offers.prevalence.text()
+    clinic.click(clinic.window.offers.prevalence.action)
     assert [clinic.sheet.table.item(place, 2).text() for place in range(4)] == ["12", "44", "44", ""]
     clinic.click(clinic.sheet.restore)
     clinic.press("Ctrl+N")
-    assert not clinic.window.prevalence_offer.isVisible()
+    assert not clinic.window.offers.prevalence.isVisible()
 
 
 def crowded(holder, window):

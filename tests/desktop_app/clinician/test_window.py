@@ -46,10 +46,10 @@ def test_after_a_relaunch_the_last_case_is_only_offered(launch):
     answers, questions = clinic.answers, clinic.consultation.interview.next_questions
     clinic.window.close()
     clinic = launch(opening=True)
-    assert clinic.window.last_case_offer.isVisible()
+    assert clinic.window.offers.last_case.isVisible()
     assert not any("Novák" in label.text() for label in clinic.window.findChildren(QLabel))
     clinic.type("cough\n")
-    assert clinic.answers and not clinic.window.last_case_offer.isVisible()
+    assert clinic.answers and not clinic.window.offers.last_case.isVisible()
     clinic.press("Ctrl+Shift+R")
     assert (clinic.answers, clinic.consultation.interview.next_questions) == (answers, questions)
     assert "Resumed" in clinic.window.footer.message.text()
