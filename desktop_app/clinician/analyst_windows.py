@@ -26,17 +26,17 @@ class AnalystWindows(QObject):
         super().__init__(parent)
         self.windows: list[QWidget] = []
 
-    def build(self, path: Path | None = None) -> None:
+    def build(self, *paths: Path) -> None:
         """There is one wizard, since there is one unsaved project to recover after a crash."""
         load_matplotlib()
         from desktop_app.analyst.wizard.window import WizardWindow
 
         wizard = next((each for each in self.windows if isinstance(each, WizardWindow) and each.isVisible()), None)
         if wizard is None:
-            wizard = WizardWindow(path)
+            wizard = WizardWindow(None)
             wizard.model_ready.connect(self.model_ready)
-        elif path:
-            wizard.open(path)
+        if paths:
+            wizard.open_all(list(paths))
         self._show(wizard)
 
     def check(self, model: Model) -> None:

@@ -42,6 +42,8 @@ _WITHOUT_MODEL = "Its model is not on this computer, so this is the case as it w
 
 
 class MainWindow(DropWindow):
+    takes_several = True
+
     def __init__(self) -> None:
         super().__init__()
         self.site = site_settings()
@@ -87,6 +89,15 @@ class MainWindow(DropWindow):
             self.notice.say(f"{path.name} is for building a model, which is switched off on this workstation.")
         else:
             self.analyst.build(path)
+
+    def open_all(self, paths: list[Path]) -> None:
+        """Several files belong together only in the wizard, such as a form and its export."""
+        if len(paths) == 1:
+            self.open(paths[0])
+        elif all(map(is_for_the_wizard, paths)) and not self.site.hide_wizard:
+            self.analyst.build(*paths)
+        else:
+            self.notice.say("Drop one file at a time.")
 
     def new_case(self) -> None:
         if self.model_path:

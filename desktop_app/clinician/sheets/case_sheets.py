@@ -74,6 +74,8 @@ class FinishSheet(Sheet):
         super().__init__(parent, f"Finish: {shorten(name, 40)}", lead, size=(620, 500))
         self.setWindowTitle("Finish the case")  # systems keep and show the titles of windows
         self._known, self._language = known, language
+        recorded = outcome.diagnosis if outcome else ""
+        self._own = [Diagnosis(recorded)] if recorded and all(each.name != recorded for each in known) else []
         self.confirmed = QCheckBox("&Confirmed, by a test or by follow-up")
         self.rows = Rows[Diagnosis]("Your diagnosis", [Heading(""), Heading("", 11, right=True)], self._cells)
         self.rows.chosen.connect(self._finish)
@@ -100,7 +102,7 @@ class FinishSheet(Sheet):
             super().keyPressEvent(event)
 
     def _narrow(self, typed: str) -> None:
-        self.rows.fill(diagnoses_meant(typed, self._known))
+        self.rows.fill(diagnoses_meant(typed, [*self._own, *self._known]))
 
     def _cells(self, diagnosis: Diagnosis) -> Sequence[Cell]:
         if not diagnosis.name:

@@ -175,6 +175,20 @@ def test_a_typed_note_is_never_discarded_unasked(launch, monkeypatch, chosen, no
     assert [case.heading.note for case in CaseStore().find()] == ["Fell"] * (chosen != 1)
 
 
+def test_confirming_ones_own_diagnosis_later_does_not_turn_it_into_the_models(launch):
+    clinic = launch(ward_model(names=("Lichen planus", "Eczema")))
+    clinic.press("Ctrl+Shift+F")
+    clinic.type("Lichen")
+    clinic.press("Down", "Return", "Ctrl+Shift+F", "Tab", "Space", "Return")
+    outcome = clinic.consultation.case.outcome
+    assert (outcome.diagnosis, outcome.confirmed) == ("Lichen", True)
+    clinic.press("Ctrl+Shift+F")
+    clinic.type("ecz")
+    assert not clinic.sheet.confirmed.isChecked()
+    clinic.click(clinic.sheet.reopen)
+    assert (clinic.consultation.case.outcome, clinic.window.offers.next_patient.isVisible()) == (None, False)
+
+
 def test_entries_that_are_not_recorded_yet_hold_the_case(launch, monkeypatch):
     clinic = launch(ward_model())
     case, clinic.consultation.draft["cough"] = clinic.consultation.case, "yes"
