@@ -23,6 +23,7 @@ _PROGRAMS = [
         "submissiondate|starttime|endtime|start|end|today|deviceid|subscriberid|simid|simserial|username|duration|key"
         "|(meta)?(instance(id|name)|rootuuid|audit)|submitter(id|name)|attachments(present|expected)|status|reviewstate"
         "|edits|formversion|formdefversion|id|uuid|submissiontime|validationstatus|notes|submittedby|version|tags|index"
+        "|setof.+|parentkey|isvalidated|formhubuuid|(meta)?deprecatedid"
         "|.+(latitude|longitude|altitude|accuracy|precision)",
         # SurveyMonkey, LimeSurvey and Microsoft Forms
         "respondentid|collectorid|startdate|enddate|ipaddress|customdata1|submitdate|lastpage|startlanguage|seed|token"
@@ -31,6 +32,10 @@ _PROGRAMS = [
 ]
 _COMMON_WORDS = vocabulary(
     "status, progress, finished, start, end, today, duration, key, id, notes, version, index, seed"
+)
+_REDCAP = re.compile(
+    r"redcap_\w+|\w+_timestamp|Survey (Timestamp|Identifier).*|Event Name|Data Access Group"
+    r"|Repeat (Instrument|Instance)"
 )
 _FORM_STATUS = ({"0", "1", "2"}, {"incomplete", "unverified", "complete"})
 _LAST_DAYS = (12, 28, 29, 30, 31)
@@ -46,7 +51,7 @@ def bookkeeping(surveyed: Sequence[Contents], names: Sequence[str]) -> dict[str,
         name, keys = contents.column.name, contents.keys
         status = keys <= _FORM_STATUS[1] or (redcap and keys <= _FORM_STATUS[0])
         about_form = status and bool(re.search(r"_complete$|^Complete\?", name))
-        if about_form or is_reserved(name) or name.startswith("redcap_") or name in ("Repeat Instance", "Event Name"):
+        if about_form or is_reserved(name) or _REDCAP.fullmatch(name):
             found[name] = BOOKKEEPING
     keys_of = {name: re.sub(r"[\W_]", "", name.lower()) for name in names}
     for program in _PROGRAMS:

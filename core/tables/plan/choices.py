@@ -49,6 +49,8 @@ class Plan:
     """Names for the diagnoses that the table holds as codes."""
     undiagnosed: tuple[str, ...] = ()
     """Texts in the diagnosis column that mean there is none."""
+    site_labels: tuple[Answer, ...] = ()
+    """Names for the sites that the table holds as codes."""
     copies: bool = True
     """Rows that are too alike for chance count as one patient."""
     complete: bool = False

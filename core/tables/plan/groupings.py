@@ -22,8 +22,8 @@ _MOST_SUBGROUPS = 30
 def with_groups(cases: PastCases, table: Table, plan: Plan) -> PastCases:
     """With each row's patient, site and subgroups, and whether it is a whole form. There is a case for each row."""
     patients, interviews = patients_of(table, plan), interviews_in(table)
-    site_names, sites = ((), None) if plan.site is None else sites_of(table.column(plan.site), patients)
-    subgroups = tuple(subgroups_of(table.column(name), patients) for name in plan.subgroups)
+    site_names, sites = ((), None) if plan.site is None else sites_of(_labelled(table, plan, plan.site), patients)
+    subgroups = tuple(subgroups_of(_labelled(table, plan, name), patients) for name in plan.subgroups)
     whole = ~interviews if interviews.any() else None
     return replace(cases, patients=patients, sites=sites, site_names=site_names, subgroups=subgroups, whole=whole)
 
@@ -58,6 +58,14 @@ def subgroups_of(column: Column, patients: Ints) -> Subgroups:
     if len(np.unique(patients[index == len(names)])) >= FEW_PATIENTS:
         names.append("Others")
     return Subgroups(column.name, tuple(names), np.where(index < len(names), index, UNANSWERED).astype(np.int8))
+
+
+def _labelled(table: Table, plan: Plan, name: str) -> Column:
+    """With the names that a dictionary, a form or the analyst gave to its codes."""
+    column, entry = table.column(name), plan.find(name)
+    answers = plan.site_labels if name == plan.site else entry.question.answers if entry else ()
+    labels = {answer.code: answer.label for answer in answers if answer.label != answer.code}
+    return replace(column, value_labels={**column.value_labels, **labels}) if labels else column
 
 
 def _named(contents: Contents) -> tuple[list[str], Ints]:

@@ -8,12 +8,13 @@ from core.support.answer_words import SEX_WORDS, SEXES, vocabulary
 from core.support.cell_text import spelling_key
 from core.tables.decisions import Alternative, Decision, Topic
 from core.tables.plan.choices import Plan
-from core.tables.vocabulary import AGE, is_degree, words_of
+from core.tables.vocabulary import AGE, is_degree, quoted, words_of
 
 _BESIDE = vocabulary(
     """patient, patients, s, the, of, your, what, is, in, at, years, year, yrs, y, months, group, band, category, birth,
     admission, presentation, visit, deceased, child, current, biological, anos, ans, jahre, jahren, du, del, de"""
 )
+_SOMEONE_ELSE = vocabulary("respondent, interviewer, informant, mother, father, parent, partner, carer, caregiver")
 _HOW_OLD = re.compile(r"how old (?:are you|is|was the (?:patient|child|deceased)$)")
 _COMPLAINT = re.compile(
     r"(?:presenting|chief|main|primary|principal|initial) (?:complaint|symptom|problem|concern)|^complaints?$|^cc$"
@@ -25,14 +26,14 @@ _FIRST = Alternative("first", "Ask first", "Every case opens with {it}.", "set A
 _LATER = Alternative("later", "Only if it helps", "{they} asked when useful.", "leave Ask first empty")
 COMPLAINT = Topic(
     "complaint",
-    "Open each case with {columns}?",
+    "Open each case with {asked}?",
     "It seems to say what brought the patient.",
     (_FIRST, _LATER),
     "Ask first",
 )
 ALWAYS_KNOWN = Topic(
     "always_known",
-    "Open each case with {columns}?",
+    "Open each case with {asked}?",
     "A clinician knows {it} before asking anything.",
     (_FIRST, _LATER),
     "Ask first",
@@ -41,7 +42,8 @@ ALWAYS_KNOWN = Topic(
 
 def opening_suggestions(plan: Plan) -> tuple[Decision[Plan], ...]:
     """For the wizard. Until the analyst accepts one, it changes nothing."""
-    free = [question for question in plan.used if not question.condition and not question.test]
+    own = (q for q in plan.used if not q.test and not any(_SOMEONE_ELSE.intersection(words) for words in _headers(q)))
+    free = sorted(own, key=lambda question: bool(question.condition))  # a form may put all behind its consent
     complaint = [q.column for q in free if _says_complaint(q)][:1]
     known = [q.column for fits in (_is_age, _is_sex) for q in [q for q in free if fits(q)][:1]]
     return tuple(
@@ -56,6 +58,8 @@ def _suggestion(plan: Plan, topic: Topic, names: list[str]) -> Decision[Plan]:
 
     taken = "first" if all(question.ask_first for question in plan.used if question.column in names) else "later"
     words = {"it": "them", "they": "They are"} if len(names) > 1 else {"it": "it", "they": "It is"}
+    worded = {question.column: question.wording for question in plan.used if not question.option_of}
+    words["asked"] = quoted([worded.get(name, name) for name in names])
     return Decision(topic, tuple(names), taken, True, settle, words)
 
 

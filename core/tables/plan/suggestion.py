@@ -49,6 +49,9 @@ def set_roles(
     new = replace(plan if target == plan.target else with_target(table, plan, target), patient=patient, site=site)
     if len(set(new.roles)) < len(new.roles):
         raise TableError("The diagnosis, the patient and the site each need a column of their own. Choose another.")
+    if site != plan.site:
+        answers = plan.entry(site).question.answers if site and site in plan else ()
+        new = replace(new, site_labels=tuple(answer for answer in answers if answer.label != answer.code))
     return _audited_again(table, plan, new, progress)
 
 

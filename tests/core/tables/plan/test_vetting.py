@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.question import Answer
 from core.tables.apply.building import build_cases
 from core.tables.concerns import BOOKKEEPING, DATE, FOLLOWS, GIVE_AWAY, IDENTIFIER, SITE_PROXY, TOGETHER
 from core.tables.plan.changes import reapply_plan
@@ -91,6 +92,14 @@ def test_a_site_is_suggested_by_its_values(tmp_path):
     assert not any("--site" in note for note in plan_notes(table, plan))
 
 
+def test_sites_and_subgroups_go_by_the_labels_of_their_codes(tmp_path):
+    table, plan = study(tmp_path, {"v1": HALF + 1, "v2": PLACE % 2 + 1})
+    for name, labels in (("v1", ("Hill", "Coast")), ("v2", ("Female", "Male"))):
+        plan = plan.with_question(replace(plan.entry(name).question, answers=tuple(map(Answer, "12", labels))))
+    cases = build_cases(table, set_subgroups(table, set_roles(table, plan, "diagnosis", None, "v1"), ("v2",)))
+    assert (cases.site_names, cases.subgroups[0].names) == (("Hill", "Coast"), ("Female", "Male"))
+
+
 def test_no_site_or_subgroup_of_under_five_patients_is_named(tmp_path):
     towns = np.where(np.arange(COUNT) < 2, "Zarn", TOWNS[PLACE])
     table, plan = study(tmp_path, {"clinic": towns, "home": towns[::-1], "age": ANY % 90})
@@ -123,7 +132,12 @@ def test_the_same_words_are_questions_in_any_other_table(tmp_path):
 
 
 def test_opening_questions_are_only_suggested(tmp_path):
-    columns = {"age at onset": ANY % 70, "Alter": ANY % 80, "v4": np.array(["F", "M"])[HALF]}
+    columns = {
+        "age at onset": ANY % 70,
+        "Alter": ANY % 80,
+        "respondent": np.array(["M", "F"])[PLACE % 2],
+        "v4": np.array(["F", "M"])[HALF],
+    }
     table, plan = study(tmp_path, columns | {"Chief complaint": np.array(["cough", "cough|rash", "rash"])[PLACE]})
     suggested = opening_suggestions(plan)
     assert [each.columns for each in suggested] == [("Chief complaint",), ("Alter", "v4")]
