@@ -6,6 +6,7 @@ import numpy as np
 
 from core.cases import PastCases, Values
 from core.errors import TableError
+from core.facts import POOLED
 from core.limits import MOST_DIAGNOSES
 from core.model import Model
 from core.progress import SILENT, Progress, Stage
@@ -22,7 +23,7 @@ from core.tables.concerns import IDENTIFIER
 from core.tables.decisions import require_settled
 from core.tables.dictionary.exports import conformed, find_column
 from core.tables.plan.choices import Plan
-from core.tables.plan.diagnoses import POOLED, diagnosis_key, read_diagnoses, relabelled, with_target
+from core.tables.plan.diagnoses import diagnosis_key, read_diagnoses, relabelled, with_target
 from core.tables.plan.groupings import with_groups
 from core.tables.table import Column, Table
 from core.tables.vocabulary import DIAGNOSIS_WORDS, quoted, words_of
