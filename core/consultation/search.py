@@ -58,10 +58,11 @@ class Mention:
 
 class _Closeness(IntEnum):
     VALUE = auto()
+    """A number, or an answer as short as `M`."""
     NAME = auto()
     NAME_AND_ANSWER = auto()
-    INSIDE_A_WORD = auto()
     ANSWER_ALONE = auto()
+    INSIDE_A_WORD = auto()
     ELSEWHERE = auto()
     """Such as in the help."""
 
@@ -186,12 +187,15 @@ def _by_words(index: "_Index", text: str) -> Iterator[_Hit]:
     corrected, seen = any(word.corrected for word in words), set()
     for each, closeness, code in found:
         question = each.question
-        if not is_named or (is_vague and closeness is _Closeness.ANSWER_ALONE and question.no is not None):
+        is_initial = code is not None and question.no is None and question.labels[code].casefold() == text.casefold()
+        if is_initial and len(text) == 1 and text.isalpha():
+            closeness = _Closeness.VALUE
+        elif not is_named or (is_vague and closeness is _Closeness.ANSWER_ALONE and question.no is not None):
             code = None
         if (question.id, code) not in seen:
             seen.add((question.id, code))
-            text, label = (None, "") if code is None else (question.answers[code].code, question.labels[code])
-            yield _rank(closeness, each, words), Match(question.id, question.wording, text, label, "", corrected)
+            answer, label = (None, "") if code is None else (question.answers[code].code, question.labels[code])
+            yield _rank(closeness, each, words), Match(question.id, question.wording, answer, label, "", corrected)
 
 
 def _rank(closeness: _Closeness, each: _Searchable, words: list[_Word]) -> tuple[int, ...]:

@@ -63,8 +63,9 @@ def corrections(word: str, vocabulary: Collection[str]) -> list[str]:
 
     if len(word) < _SHORTEST_CORRECTED or not word.isalpha():
         return []
-    starts = [known[:size] for known in vocabulary for size in (len(word), len(word) + 1) if size > _SHORTEST_CORRECTED]
-    for candidates in (vocabulary, set(starts)):
+    sizes = [size for size in (len(word), len(word) + 1) if size > _SHORTEST_CORRECTED]
+    starts = {known[:size] for known in vocabulary if known[0] == word[0] for size in sizes}
+    for candidates in (vocabulary, starts):
         most = 2 if len(word) >= _SHORTEST_TWICE_CORRECTED else 1
         near = process.extract(word, list(candidates), scorer=OSA.distance, score_cutoff=most, limit=None)
         found = [known for known, slips, _ in near if slips < 2 or known[:_SAME_START] == word[:_SAME_START]]

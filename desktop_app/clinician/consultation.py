@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -160,12 +160,13 @@ class Consultation(QObject):
     def answer(self, question_id: str, text: str | None) -> None:
         self.answer_all({question_id: text})
 
-    def answer_all(self, answers: Answers, then: Sequence[str] = ()) -> None:
-        """All that is in front, as one step for undo. The questions `then` come next."""
+    def answer_all(self, answers: Answers, then: Sequence[str] = (), later: Sequence[str] = ()) -> None:
+        """All that is in front, as one step for undo. The questions `then` come next, and those `later` are put off."""
         outdated = self._prepared, self.before  # freeing a large model's rankings can wait until after the paint
         self._outlook = self._prepared.get(frozenset(answers.items()))
         after = self._outlook.interview if self._outlook else self.interview.answer_all(answers)
-        self._take_step(tuple(answers), after, [*_asking(then), *self._picks[1:]])
+        after = reduce(Interview.putting_off, later, after)
+        self._take_step((*answers, *later), after, [*_asking(then), *self._picks[1:]])
         del outdated
 
     def volunteer(self, answers: Answers, then: Sequence[str] = ()) -> None:
@@ -179,10 +180,8 @@ class Consultation(QObject):
 
     def put_off(self, *question_ids: str) -> None:
         """Which is also how a test is ordered."""
-        interview, self._may_wait = self.interview, True
-        for question_id in question_ids:
-            interview = interview.putting_off(question_id)
-        self._take_step(question_ids, interview, self._picks[1:])
+        self._may_wait = True
+        self.answer_all({}, later=question_ids)
 
     def remove(self, question_id: str) -> None:
         self._take_step((question_id,), self.interview.without(question_id), [])
@@ -258,10 +257,6 @@ class Consultation(QObject):
         self.before = self.before and self.before.with_prevalence(shares)
         self._commit(interview)
 
-    def describe(self, reference: str, note: str) -> None:
-        self.case = replace(self.case, reference=reference, note=note)
-        self.save()
-
     def amend(self, **fields: Any) -> None:
         """Change what the case keeps beside its interview."""
         self.case = replace(self.case, **fields)
@@ -331,6 +326,12 @@ class Consultation(QObject):
         if self.prompt.kind is Kind.TICK_LIST:
             return [{question.id: prompts.text_of(question, question.no) for question in questions}]
         return [{questions[0].id: text} for text in (None, *(answer.code for answer in questions[0].answers))]
+
+
+def keep_typed(draft: Draft, question_id: str, typed: str) -> None:
+    draft.pop(question_id, None)
+    if typed.strip():
+        draft[question_id] = typed
 
 
 def _asking(question_ids: Sequence[str]) -> list[Prompt]:

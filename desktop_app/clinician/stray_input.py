@@ -40,6 +40,3 @@ class StrayInputGuard(QObject):
         key, released = self._released
         at_once = event.key() == key and released > 0 and 0 <= event.timestamp() - released < _FASTER_THAN_A_FINGER
         return at_once and event.type() == QEvent.Type.KeyPress and not event.isAutoRepeat()
-
-
-SlipGuard = StrayInputGuard

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from desktop_app.support.theme import theme
 from desktop_app.widgets.table_model import RIGHT, Cell, Heading, Index, TableModel
+from desktop_app.widgets.text import draw_text
 
 __all__ = ["Cell", "Heading", "Rows"]
 
@@ -36,7 +37,8 @@ class _Painter(QStyledItemDelegate):
             painter.setPen(QColor(colour))
             shown = metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, area.width())
             line = QRect(area.left(), top, area.width(), metrics.height() + 2)
-            painter.drawText(line, RIGHT if cell.bar is not None and text is cell.text else alignment, shown)
+            side = RIGHT if cell.bar is not None and text is cell.text else alignment
+            draw_text(painter, line, side, shown, option.direction)
             top += line.height()
         if cell.bar is not None:
             track = QRectF(area.left(), top - metrics.height() // 2 - 5, area.width() - 3.3 * metrics.height(), 8)

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QStyle, QWidget
 
 from core.support.phrases import shorten
 from desktop_app.support.theme import theme
@@ -60,8 +61,9 @@ class TableModel(QAbstractTableModel):
     edited = Signal(int, int, object)
     """Row, column and value. Nothing is kept: the table shows whatever its cells then give."""
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, view: QWidget) -> None:
+        super().__init__(view)
+        self._view = view
         self.show((), 0, lambda row, column: Cell(""))
 
     def show(
@@ -123,5 +125,5 @@ class TableModel(QAbstractTableModel):
             case Role.ToolTipRole:
                 return tooltip(self.columns[section].title)
             case Role.TextAlignmentRole:
-                return self.columns[section].alignment.value
+                return QStyle.visualAlignment(self._view.layoutDirection(), self.columns[section].alignment).value
         return None

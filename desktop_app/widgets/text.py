@@ -2,9 +2,11 @@
 
 import html
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QStyle, QWidget
+
+from core.support.phrases import is_right_to_left
 
 
 def as_html(text: str, wrap: bool = True) -> str:
@@ -28,6 +30,15 @@ def set_role(widget: QWidget, role: str) -> None:
         widget.setProperty("role", role)
         widget.style().unpolish(widget)
         widget.style().polish(widget)
+
+
+def draw_text(
+    painter: QPainter, area: QRect, alignment: Qt.AlignmentFlag, text: str, side: Qt.LayoutDirection, wrap: bool = False
+) -> None:
+    """It runs in its own direction. `side` is that of the layout, which mirrors the alignment."""
+    direction = Qt.LayoutDirection
+    painter.setLayoutDirection(direction.RightToLeft if is_right_to_left(text) else direction.LeftToRight)
+    painter.drawText(area, QStyle.visualAlignment(side, alignment).value | Qt.TextFlag.TextWordWrap.value * wrap, text)
 
 
 class Text(QLabel):
@@ -59,4 +70,4 @@ class Line(Text):
         area = self.contentsRect()
         shown = self.fontMetrics().elidedText(self.text(), self._elide, area.width() + 1)
         with QPainter(self) as painter:
-            painter.drawText(area, self.alignment(), shown)
+            draw_text(painter, area, self.alignment(), shown, self.layoutDirection())

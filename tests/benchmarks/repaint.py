@@ -14,13 +14,14 @@ from pathlib import Path
 from unittest import mock
 
 import core
+from core.consultation.prompts import Kind
 from resources.examples import EXAMPLES
 from tests.builders import numbered_questions, random_model
 
 _UNTIL_FIRST_QUESTION = """
 import os
 from desktop_app.app import run
-from desktop_app.clinician.cards.answer_buttons import KeyButton
+from desktop_app.clinician.cards.key_button import KeyButton
 KeyButton.paintEvent = lambda *_: os._exit(0)
 run(None)
 """
@@ -38,7 +39,7 @@ class RepaintTimes:
     large_unprepared: float
     """The same when the key comes before the window has ranked ahead."""
     launch: float
-    """From starting Python to the painting of the first question's answers."""
+    """From starting Python to the painting of the opening screen."""
 
 
 def measure(presses=40, clock=time.perf_counter):
@@ -92,15 +93,21 @@ def _interview(model_path, presses, clock, replot=False, prepared=True):
         chart.paintEvent = lambda event, chart=chart: (type(chart).paintEvent(chart, event), painted.add(chart))[0]
     consultation.shown.connect(lambda: finished.append((clock(), len(painted))))  # after the window's own painting
     for press in range(presses):
-        if press % 10 == 9 or not screen.question.buttons.buttons:
+        is_a_key_away = consultation.prompt.kind is Kind.TICK_LIST or (
+            screen.question.question and screen.question.buttons.buttons
+        )
+        if press % 10 == 9 or not is_a_key_away:
             window.new_case()
+            consultation.pick(None)
             settle()
         if not prepared:
-            consultation.pick(consultation.question_id)
+            consultation.bring(consultation.prompt)
             consultation.jobs.close()
         painted.clear()
+        screen.question.typing.forget()  # no reader is this quick
+        is_list = consultation.prompt.kind is Kind.TICK_LIST
         start = clock()
-        QTest.keyClick(screen.question, Qt.Key.Key_2 if press % 3 == 0 else Qt.Key.Key_1)
+        QTest.keyClick(screen.question, Qt.Key.Key_N if is_list else Qt.Key.Key_2 if press % 3 == 0 else Qt.Key.Key_1)
         end, charts_painted = finished[-1]
         assert end > start and charts_painted == 2
         ours.append(end - start)

@@ -20,7 +20,7 @@ _LOOKS = {
     Phase.WAITING: "advice-waiting",
     Phase.FITS_NOTHING: "advice-odd",
 }
-_SIGNS = {
+_SIGNS: dict[Phase, list[list[tuple[float, float]]]] = {
     Phase.NARROWING: [[(-0.4, -0.35), (0.4, -0.35)], [(-0.25, 0), (0.25, 0)], [(-0.1, 0.35), (0.1, 0.35)]],
     Phase.CONFIRMED: [[(-0.42, 0.02), (-0.12, 0.32), (0.42, -0.3)]],
     Phase.WAITING: [[(0, -0.5), (0, 0), (0.35, 0.22)]],
@@ -88,6 +88,7 @@ class AdvicePanel(QFrame):
         layout.addWidget(self.words, 1)
         self.headline.setContentsMargins(0, 4, 0, 4)  # as tall as the button that may come beside it
         self.setAccessibleName("Advice")
+        self.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # it is in English, whatever the model's language
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         consultation.judged.connect(self._show)

@@ -15,7 +15,7 @@ from core.question import Question
 from desktop_app.clinician.cards.key_button import KeyButton, Look
 from desktop_app.clinician.cards.keys import DONT_KNOW_KEY, ENTER_KEY, NO_KEY, YES_KEY, key_of, keys_for
 from desktop_app.clinician.cards.typed_answers import Field
-from desktop_app.clinician.consultation import Draft
+from desktop_app.clinician.consultation import Draft, keep_typed
 from desktop_app.widgets.controls import button, row
 from desktop_app.widgets.notice import announce
 from desktop_app.widgets.text import Line, Text, set_role, tooltip
@@ -164,7 +164,7 @@ class TypedRow(Row):
         self.field = Field(DONT_KNOW_KEY)
         self.field.setAccessibleName(question.wording)
         self.field.textEdited.connect(self._note)
-        self.field.returnPressed.connect(lambda: self.is_sound() and self.entered.emit())
+        self.field.returnPressed.connect(self._enter)
         self.setFocusProxy(self.field)
         self.problem = Text(role="caution")
         self.confirmations: list[QWidget] = []
@@ -214,6 +214,10 @@ class TypedRow(Row):
             self.confirmations.append(use)
         return False
 
+    def _enter(self) -> None:
+        if self.is_sound():
+            self.entered.emit()
+
     def _confirm(self, text: str) -> None:
         self._keep(text)
         self.moved.emit(1)
@@ -225,9 +229,7 @@ class TypedRow(Row):
         return True
 
     def _note(self, typed: str) -> None:
-        self._draft.pop(self.question.id, None)
-        if typed.strip():
-            self._draft[self.question.id] = typed
+        keep_typed(self._draft, self.question.id, typed)
         Row.refresh(self)
         self._say("")
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStyle
 
 from desktop_app.support.theme import theme
 from desktop_app.widgets.controls import Button
-from desktop_app.widgets.text import caption, tooltip
+from desktop_app.widgets.text import caption, draw_text, tooltip
 
 _WRAPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
 
@@ -93,7 +93,7 @@ class KeyButton(Button):
             if self.remark:
                 painter.setPen(QColor(palette.accent if lit else palette.muted))
                 end = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignTrailing
-                painter.drawText(self._placed(area.adjusted(0, 0, -4, 0)), self._aligned(end), self.remark)
+                draw_text(painter, self._placed(area.adjusted(0, 0, -4, 0)), end, self.remark, self.layoutDirection())
                 area.setRight(area.right() - self.fontMetrics().horizontalAdvance(self.remark) - 12)
             painter.setPen(QColor(palette.text))
             self._paint_words(painter, self._placed(area))
@@ -110,13 +110,10 @@ class KeyButton(Button):
         start = (
             Qt.AlignmentFlag.AlignLeading if self.key or self._look is not Look.ROW else Qt.AlignmentFlag.AlignHCenter
         )
-        painter.drawText(area, self._aligned(start) | _WRAPPED, words)
+        draw_text(painter, area, start | Qt.AlignmentFlag.AlignVCenter, words, self.layoutDirection(), wrap=True)
 
     def _placed(self, area: QRect) -> QRect:
         return QStyle.visualRect(self.layoutDirection(), self.rect(), area)
-
-    def _aligned(self, alignment: Qt.AlignmentFlag) -> Qt.AlignmentFlag:
-        return QStyle.visualAlignment(self.layoutDirection(), alignment)
 
     def _words(self) -> str:
         return f"{self.label}  ✓" if self.given and self._look is not Look.ROW else self.label

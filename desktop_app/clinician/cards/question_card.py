@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QShortcut
 from PySide6.QtWidgets import QApplication, QWidget
 
 from core.consultation import prompts
@@ -15,10 +15,19 @@ from core.interview.state import Status
 from core.question import Question
 from desktop_app.clinician.cards.answer_buttons import MOST_BUTTONS
 from desktop_app.clinician.cards.key_button import KeyButton
-from desktop_app.clinician.cards.keys import DONT_KNOW_KEY, ENTER_KEY, LATER_KEY, NO_KEY, YES_KEY, key_of, keys_for
+from desktop_app.clinician.cards.keys import (
+    DONT_KNOW_KEY,
+    ENTER_KEY,
+    LATER_KEY,
+    NO_KEY,
+    RESULTS_SHORTCUT,
+    YES_KEY,
+    key_of,
+    keys_for,
+)
 from desktop_app.clinician.cards.question_frame import QuestionFrame
 from desktop_app.clinician.cards.stray_typing import StrayTyping
-from desktop_app.clinician.consultation import Answers, Consultation
+from desktop_app.clinician.consultation import Consultation, keep_typed
 from desktop_app.widgets.notice import announce
 
 _REST_KEY = "R"
@@ -48,7 +57,7 @@ class QuestionCard(QuestionFrame):
         self.buttons.answered.connect(lambda place: self._choices[place]())
         self.many.answered.connect(lambda place: self._enter(self.questions[0].answers[place].code))
         self.number.answered.connect(self._enter)
-        self.number.field.textEdited.connect(lambda typed: consultation.draft.update({self.questions[0].id: typed}))
+        self.number.field.textEdited.connect(lambda typed: keep_typed(consultation.draft, self.questions[0].id, typed))
         self.ticks.changed.connect(self._offer_list_endings)
         self.form.entered.connect(self.confirm.click)
         self.form.left_at_the_end.connect(self.confirm.setFocus)
@@ -57,7 +66,8 @@ class QuestionCard(QuestionFrame):
         self.search.escaped.connect(self._focus)
         self.search.chosen.connect(self._after_search)
         self.typing.caught.connect(self._take_back)
-        self.results.clicked.connect(lambda: consultation.bring(prompts.awaited_results(consultation.interview)))
+        self.results.clicked.connect(self._enter_results)
+        QShortcut(RESULTS_SHORTCUT, self, self._enter_results)
         self.remove.clicked.connect(lambda: consultation.remove(self.questions[0].id))
         self.why.clicked.connect(self.why_wanted)
         consultation.asking.connect(self._ask)
@@ -124,6 +134,14 @@ class QuestionCard(QuestionFrame):
     def _enter(self, text: str) -> None:
         self.answer(text)
         self.typing.note(ENTER_KEY, "", 1)
+
+    def _enter_results(self) -> None:
+        """Of the test in front, or else of one that was ordered."""
+        consultation = self._consultation
+        if self._kind in (Kind.PROPOSAL, Kind.WAIT) and self.questions[0].test:
+            consultation.bring(Prompt(Kind.RESULTS, consultation.prompt.questions))
+        elif form := prompts.awaited_results(consultation.interview):
+            consultation.bring(form)
 
     def _take_back(self, steps: int, typed: str) -> None:
         if steps:
@@ -247,7 +265,7 @@ class QuestionCard(QuestionFrame):
         if not ids:
             return None
         is_test = bool(self.questions[0].test)
-        enter = partial(consultation.bring, Prompt(Kind.RESULTS if is_test else Kind.QUESTION, ids))
+        enter = self._enter_results if is_test else partial(consultation.pick, ids[0])
         choices: dict[str, Callable[[], object]] = {"Order it": self.put_off} if self._kind is Kind.PROPOSAL else {}
         choices["Enter the results" if is_test else "Answer it now"] = enter
         if self._kind is Kind.WAIT and consultation.interview.next_question not in consultation.interview.put_off:
@@ -270,8 +288,14 @@ class QuestionCard(QuestionFrame):
         return self.form
 
     def _record_form(self) -> None:
-        answers: Answers | None = self.form.checked()
-        if answers is not None:
-            blanks = dict.fromkeys(self._consultation.prompt.questions if self._kind is Kind.OPENING else ())
-            self._consultation.answer_all({**blanks, **answers})
-            self.typing.note(ENTER_KEY, "", 1)
+        consultation, answers = self._consultation, self.form.checked()
+        if answers is None:
+            return
+        blanks = [each for each in consultation.prompt.questions if each not in answers]
+        if self._kind is Kind.OPENING:
+            consultation.answer_all(answers | dict.fromkeys(blanks))
+        elif answers or not consultation.is_picked:
+            consultation.answer_all(answers, later=blanks)
+        else:
+            consultation.pick(None)
+        self.typing.note(ENTER_KEY, "", 1)

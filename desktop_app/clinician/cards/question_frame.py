@@ -1,7 +1,7 @@
 """The parts of the question card, and their places. Which of them show depends on what is in front."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStyle, QWidget
 
 from core.consultation.prompt_words import PromptWords
 from core.consultation.prompts import Kind
@@ -16,6 +16,7 @@ from desktop_app.clinician.cards.typed_answers import ManyAnswers, NumberAnswer
 from desktop_app.clinician.consultation import Consultation
 from desktop_app.widgets.card import Card
 from desktop_app.widgets.controls import button, column, keep_room, row, scrolling
+from desktop_app.widgets.table_model import LEFT
 from desktop_app.widgets.text import Line, Text, set_role, tooltip
 
 
@@ -33,7 +34,6 @@ class QuestionFrame(Card):
         self.confirm, self.dont_know, self.later = KeyButton(Look.MAIN), KeyButton(Look.QUIET), KeyButton(Look.QUIET)
         self.results = button("Enter results", role="link")
         self.results.setProperty("active", True)
-        self.results.setShortcut(RESULTS_SHORTCUT)
         self.results.setToolTip(tooltip(f"Of the test that was ordered ({RESULTS_SHORTCUT})"))
         self.remove = button("Remove answer", role="link")
         self.back = button("Back", lambda: consultation.pick(None), "link")
@@ -96,6 +96,7 @@ class QuestionFrame(Card):
             (self.help, words.help),
         ):
             label.setText(text)
+            label.setAlignment(QStyle.visualAlignment(self.layoutDirection(), LEFT) if label.wordWrap() else LEFT)
             label.setVisible(bool(text))
         is_search_alone = kind is Kind.OPENING and body is None
         self._above.setVisible(is_search_alone)

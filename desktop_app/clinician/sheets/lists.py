@@ -105,7 +105,7 @@ class WhySheet(Sheet):
             replace(outcome, label=answered(question.wording, outcome.label)) if is_list else outcome
             for question in questions
             for place, outcome in enumerate(outcomes(interview, question.id))
-            if not is_list or question.answers[place].code != question.no
+            if not is_list or place != question.no
         ]
         self._focus = interview.focus
         columns = [Heading("If the answer is", 18 if is_list else 10), Heading("Chance", 4.6, right=True)]

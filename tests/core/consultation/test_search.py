@@ -60,7 +60,7 @@ def test_closer_matches_come_first():
     wordings = {"inside": "Heartburn", "long": "Any ear pain at night", "short": "Ear pain"}
     questions = [choice("site", "ear", "nose", wording="Where?"), *(choice(k, wording=v) for k, v in wordings.items())]
     model = random_model(questions)
-    assert found("ear", model) == [("short", "yes"), ("long", "yes"), ("inside", None), ("site", "ear")]
+    assert found("ear", model) == [("short", "yes"), ("long", "yes"), ("site", "ear"), ("inside", None)]
     assert len(find_findings(model, "ear", most=2)) == 2
 
 
@@ -82,6 +82,7 @@ WARD = random_model(
         *(choice(wording.lower(), wording=wording) for wording in ("Cough", "Fever", "Nose bleed", "Hypotension")),
         *(choice(wording.lower(), wording=wording) for wording in ("Diarrhoea", "Edema", "Tumour", "Goiter")),
         *(choice(f"hep_{kind}", wording=f"Hepatitis {kind}") for kind in "BA"),
+        choice("sex", "F", "M"),
         choice("sob", wording="Dyspnoea", other_words=("short of breath",)),
         choice("nausea", wording="Nausea, with or without vomiting"),
         choice("appetite", wording="No appetite"),
@@ -137,6 +138,7 @@ def test_an_opposite_is_no_misspelling():
         ("tsh=12,5; b12 300 ng/L,45 years", [("tsh", "12.5"), ("b12", "300"), ("age", "45")]),
         ("tsh <0.1, age 45, hiccups", [("tsh", "<0.1"), ("age", "45"), "hiccups"]),
         ("nausea, with or without vomiting", [("nausea", "yes")]),
+        ("45 years, f", [("age", "45"), ("sex", "F")]),
         ("no appetite", [("appetite", "yes")]),
         ("appetite", [("appetite", None)]),
         ("no rash", [("rash", None)]),

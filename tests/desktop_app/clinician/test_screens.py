@@ -153,7 +153,7 @@ def test_a_test_is_proposed_ordered_and_entered_on_one_form(launch):
     clinic.type("1")
     assert (clinic.kind, clinic.screen.diagnoses.advice.headline.text()) == (Kind.WAIT, "Waiting for a result")
     assert table(clinic.details.answers)[0][:2] == ["Thyroid panel", "Ordered"]
-    clinic.type("1")
+    clinic.press("Ctrl+T")
     clinic.fill(tsh="9", t3="1", tpo="yes")
     assert clinic.answers == {"tired": "yes", "tsh": "9", "t3": "1", "tpo": "yes"}
     assert clinic.consultation.interview.put_off == {"t4"}
@@ -171,6 +171,46 @@ def test_a_test_ordered_early_can_be_entered_at_any_time(launch):
     clinic.click(clinic.card.dont_know)
     clinic.type("\n")
     assert clinic.answers == {"tsh": "9", "t3": None, "t4": None, "tpo": None}
+
+
+def test_results_without_an_order_leave_the_blanks_awaited(launch):
+    clinic = launch(panel_model())
+    clinic.type("y2")
+    clinic.fill(tsh="9")
+    assert (clinic.answers["tsh"], clinic.consultation.interview.put_off) == ("9", {"t3", "t4", "tpo"})
+
+
+def test_one_key_marks_the_rest_of_a_report_as_absent(launch):
+    clinic = launch(sheet_model(test="Biopsy"))
+    clinic.type("2ny?r")
+    assert clinic.answers == {}
+    clinic.type("\n")
+    assert clinic.answers == dict.fromkeys(map(str.lower, SIGNS), "no") | {"fever": "yes", "headache": None}
+
+
+def test_no_test_is_urged_once_the_leader_is_confirmed(launch):
+    clinic = launch(panel_model())
+    clinic.consultation.use_prevalence({"Hypothyroid": 1, "Normal": 999})
+    clinic.type("n")
+    assert clinic.card.wording.text() == "No test is needed"
+
+
+def test_the_complaint_is_also_the_answer_to_its_own_column(launch):
+    reasons = ["cough", *(f"reason {number}" for number in range(11))]
+    clinic = launch(ward_model(choice("complaint", *reasons, ask_first=True)), opening=True)
+    clinic.type("cough\n")
+    assert clinic.answers == {"complaint": "cough", "cough": "yes"}
+    clinic.press("Ctrl+Z")
+    clinic.type("\nreason\n")
+    assert (clinic.answers, clinic.card.form.rows[0].problem.text()) == ({}, "Several answers match “reason”.")
+    clinic.type("reason 7\n")
+    assert clinic.answers == {"complaint": "reason 7"}
+
+
+def test_why_a_list_is_asked(launch):
+    clinic = launch(sheet_model())
+    clinic.press("Ctrl+E")
+    assert [row[0] for row in table(clinic.sheet.rows)] == [f"{each.title()} — yes" for each in listed(clinic)]
 
 
 def translated(model, code, wordings, names, no, yes):
