@@ -2,7 +2,7 @@
 
 import heapq
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum, auto
@@ -126,6 +126,12 @@ def find_diagnoses(interview: Interview, text: str = "") -> list[tuple[str, floa
     """(name, probability) of the diagnoses whose name or code matches, likeliest first."""
     names = _diagnoses_of(interview.model)
     return [item for item in interview.posterior.items() if holds_words(names[item[0]], text)]
+
+
+def matching_labels(labels: Sequence[str], typed: str) -> list[int]:
+    """Their places, led by a label that is typed in full."""
+    exact = [place for place, label in enumerate(labels) if label.casefold() == typed.strip().casefold()]
+    return exact + [at for at, label in enumerate(labels) if at not in exact and holds_words(searchable(label), typed)]
 
 
 def holds_words(known: str, typed: str) -> bool:

@@ -8,47 +8,19 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from core.consultation import prompts
-from core.consultation.advice import Advice, advise
 from core.consultation.case import Case
-from core.consultation.explanation import Balance, History, for_and_against, history
-from core.consultation.overview import AnswerLine, Bar, answer_lines, bars
+from core.consultation.overview import Bar, bars
 from core.consultation.prompts import Kind, Prompt
 from core.errors import InputError
 from core.interview.state import Interview, Reply
 from core.model import Model
-from core.progress import Progress
 from core.workstation.case_store import CaseStore
+from desktop_app.clinician.background import Answers, Judgement, Outlook, Prepared, judge, prepare
 from desktop_app.support.jobs import Jobs
 from desktop_app.support.preferences import preferences
 
-Answers = Mapping[str, str | None]
 Draft = dict[str, str | None]
 """Ticks and entries by question, which do not count until they are confirmed. None is "don't know"."""
-
-_MOST_PREPARED = 10
-
-
-@dataclass(frozen=True)
-class _Outlook:
-    """Where one way of answering what is in front would lead."""
-
-    interview: Interview
-    most_bars: int
-    bars: tuple[Bar, ...]
-
-
-_Prepared = dict[frozenset[tuple[str, str | None]], _Outlook]
-
-
-@dataclass(frozen=True)
-class Judgement:
-    """What can wait until the next question and the charts are on the screen."""
-
-    advice: Advice
-    diagnosis: str
-    balance: Balance
-    history: History
-    answers: tuple[AnswerLine, ...]
 
 
 @dataclass(frozen=True)
@@ -91,8 +63,8 @@ class Consultation(QObject):
         self._selected: str | None = None
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
-        self._prepared: _Prepared = {}
-        self._outlook: _Outlook | None = None
+        self._prepared: Prepared = {}
+        self._outlook: Outlook | None = None
         self._most_bars = 6
         self.jobs = Jobs(self)
 
@@ -194,11 +166,9 @@ class Consultation(QObject):
                 else _step(Prompt(Kind.QUESTION, last), last, self.interview.without(*last))
             )
             self._undone.append(_step(step.prompt, last, self.interview))
-            if step.prompt.is_form:  # so that one wrong result does not cost all the others
+            if step.prompt.is_form and set(last) == set(step.prompt.questions):  # one wrong result costs no others
                 given = self.interview.answers
-                self.draft.update(
-                    {each: given[each] for each in step.prompt.questions if each in given and each in last}
-                )
+                self.draft.update({each: given[each] for each in last if each in given})
             self._picks = [step.prompt]
             self._return_to(step)
 
@@ -308,7 +278,7 @@ class Consultation(QObject):
         if is_new:
             self.save()
         self.jobs.start(
-            partial(_judge, interview, self.diagnosis),
+            partial(judge, interview, self.diagnosis),
             self._show_judgement,
             failed=lambda _: self._show_judgement(None),  # the last answer's advice must not pass for this one's
         )
@@ -317,15 +287,7 @@ class Consultation(QObject):
         self.judgement = judgement
         self.judged.emit()
         if self.prompt.kind in (Kind.QUESTION, Kind.TICK_LIST):
-            self.jobs.start(
-                partial(_prepare, self.interview, self._likely_answers(), self._most_bars), self._prepared.update
-            )
-
-    def _likely_answers(self) -> list[Answers]:
-        questions = [self.model.questionnaire[question_id] for question_id in self.prompt.questions]
-        if self.prompt.kind is Kind.TICK_LIST:
-            return [{question.id: prompts.text_of(question, question.no) for question in questions}]
-        return [{questions[0].id: text} for text in (None, *(answer.code for answer in questions[0].answers))]
+            self.jobs.start(partial(prepare, self.interview, self.prompt, self._most_bars), self._prepared.update)
 
 
 def keep_typed(draft: Draft, question_id: str, typed: str) -> None:
@@ -345,22 +307,3 @@ def _step(prompt: Prompt, questions: tuple[str, ...], interview: Interview) -> _
 def _at(step: _Step, interview: Interview) -> Interview:
     """Undo takes back answers, and leaves the choices of ranking and prevalence alone."""
     return replace(interview, replies=step.replies, put_off=step.put_off)
-
-
-def _judge(interview: Interview, diagnosis: str, progress: Progress) -> Judgement:
-    advice = advise(interview)
-    progress.report(0.5)
-    balance = for_and_against(interview, diagnosis)
-    progress.report(0.8)
-    return Judgement(advice, diagnosis, balance, history(interview), answer_lines(interview))
-
-
-def _prepare(interview: Interview, likely: list[Answers], most_bars: int, progress: Progress) -> _Prepared:
-    """Work out each answer while the clinician reads the question, so that the model's size does not slow the key."""
-    prepared: _Prepared = {}
-    for answers in likely[:_MOST_PREPARED]:
-        progress.report(len(prepared) / len(likely))
-        after = interview.answer_all(answers)
-        _ = after.ranking, after.next_questions
-        prepared[frozenset(answers.items())] = _Outlook(after, most_bars, bars(after, most_bars, interview))
-    return prepared

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 from core.consultation.prompts import text_of
 from core.question import Question
 from desktop_app.clinician.cards.answer_buttons import MOST_BUTTONS
-from desktop_app.clinician.cards.form_rows import ChoiceRow, Row, TypedRow
+from desktop_app.clinician.cards.form_rows import ChoiceRow, ManyRow, NumberRow, Row
 from desktop_app.clinician.consultation import Draft
 from desktop_app.widgets.controls import column, scrolling
 from desktop_app.widgets.text import Text
@@ -38,7 +38,7 @@ class Form(QScrollArea):
             old.hide()
             old.deleteLater()  # it may be handling the key that led here
         self.rows = [
-            (TypedRow if each.scale or each.width > MOST_BUTTONS else ChoiceRow)(each, self._draft)
+            (NumberRow if each.scale else ManyRow if each.width > MOST_BUTTONS else ChoiceRow)(each, self._draft)
             for each in questions
         ]
         for place, each in enumerate(self.rows):

@@ -1,23 +1,25 @@
 """The rows of a form. Each keeps its entry in the draft."""
 
+from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QCompleter, QFrame, QGridLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from core.consultation.prompts import text_of
-from core.consultation.search import holds_words
-from core.consultation.spelling import searchable
-from core.consultation.typed_numbers import check_number
+from core.consultation.search import matching_labels
+from core.consultation.typed_numbers import Meaning, check_number
 from core.errors import AnswerError
-from core.question import Question
+from core.question import Answer, Question
 from desktop_app.clinician.cards.key_button import KeyButton, Look
 from desktop_app.clinician.cards.keys import DONT_KNOW_KEY, ENTER_KEY, NO_KEY, YES_KEY, key_of, keys_for
 from desktop_app.clinician.cards.typed_answers import Field
 from desktop_app.clinician.consultation import Draft, keep_typed
 from desktop_app.widgets.controls import button, row
 from desktop_app.widgets.notice import announce
+from desktop_app.widgets.suggestions import Suggestions
 from desktop_app.widgets.text import Line, Text, set_role, tooltip
 
 _WORDING_SHARE = 36
@@ -155,34 +157,20 @@ class ChoiceRow(Row):
             super().keyPressEvent(event)
 
 
-class TypedRow(Row):
-    """A number, or one of many answers."""
-
+class _TypedRow(Row):
     def __init__(self, question: Question, draft: Draft) -> None:
         super().__init__(question, draft)
-        self._confirmed = ""
+        self._kept = ""
         self.field = Field(DONT_KNOW_KEY)
         self.field.setAccessibleName(question.wording)
         self.field.textEdited.connect(self._note)
         self.field.returnPressed.connect(self._enter)
         self.setFocusProxy(self.field)
         self.problem = Text(role="caution")
-        self.confirmations: list[QWidget] = []
+        self._confirmations: list[QWidget] = []
         self._query = row(self.problem)
         self._query.setStretch(0, 1)
         self.lines.addLayout(self._query)
-        self._say("")
-        if question.scale:
-            self.field.setMaximumWidth(7 * self.fontMetrics().height())
-            self.answers.setLayout(row(self.field, Line(question.scale.unit, "muted"), None))
-        else:
-            self.field.setPlaceholderText(f"One of {len(question.answers)}: type a few letters")
-            completer = QCompleter(list(question.labels), self)
-            completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-            completer.setFilterMode(Qt.MatchFlag.MatchContains)
-            completer.activated[str].connect(self._note)  # type: ignore[index]
-            self.field.setCompleter(completer)
-            self.answers.setLayout(row(self.field))
 
     def refresh(self) -> None:
         super().refresh()
@@ -191,59 +179,101 @@ class TypedRow(Row):
         self._say("")
 
     def is_sound(self) -> bool:
-        typed, question = self.field.text().strip(), self.question
-        if not typed or typed == self._confirmed:
-            return True
-        if not question.scale:
-            exact = [answer for answer in question.answers if answer.label.casefold() == typed.casefold()]
-            fitting = exact or [answer for answer in question.answers if holds_words(searchable(answer.label), typed)]
-            if len(fitting) != 1:
-                return self._say(f"{'Several answers match' if fitting else 'No answer matches'} “{typed}”.")
-            return self._keep(fitting[0].code)
-        try:
-            number = check_number(question, typed)
-        except AnswerError as error:
-            return self._say(str(error))
-        if not number.query:
-            return self._keep(number.meanings[0].text)
-        self._say(number.query)
-        for meaning in number.meanings:
-            use = button(f"Use {meaning.label}", partial(self._confirm, meaning.text))
-            self._query.addWidget(use)
-            QWidget.setTabOrder(self.confirmations[-1] if self.confirmations else self.field, use)
-            self.confirmations.append(use)
-        return False
+        typed = self.field.text().strip()
+        if typed and typed != self._kept:
+            self._read(typed)
+        return self.problem.isHidden()
+
+    def _read(self, typed: str) -> None:
+        """Keep it, or say why not."""
+        raise NotImplementedError
 
     def _enter(self) -> None:
         if self.is_sound():
             self.entered.emit()
 
-    def _confirm(self, text: str) -> None:
-        self._keep(text)
-        self.moved.emit(1)
-
-    def _keep(self, text: str) -> bool:
+    def _keep(self, text: str, move_on: bool = False) -> None:
         self._draft[self.question.id] = text
         self.refresh()
-        self._confirmed = self.field.text()
-        return True
+        self._kept = self.field.text()
+        if move_on:
+            self.moved.emit(1)
 
     def _note(self, typed: str) -> None:
         keep_typed(self._draft, self.question.id, typed)
-        Row.refresh(self)
+        self._kept = ""
+        super().refresh()
         self._say("")
 
-    def _say(self, problem: str) -> bool:
+    def _say(self, problem: str, meanings: Sequence[Meaning] = ()) -> None:
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
-        while self.confirmations:
-            gone = self.confirmations.pop()
-            if gone.hasFocus():
-                self.field.setFocus()
-            gone.hide()
-            gone.deleteLater()
-        if problem:
+        if problem or any(each.hasFocus() for each in self._confirmations):
             announce(self, problem)
             self.field.setFocus()
             self.field.selectAll()
-        return not problem
+        for gone in self._confirmations:
+            gone.hide()
+            gone.deleteLater()
+        self._confirmations = [button(f"Use {each.label}", partial(self._keep, each.text, True)) for each in meanings]
+        for before, use in pairwise([self.field, *self._confirmations]):
+            self._query.addWidget(use)
+            QWidget.setTabOrder(before, use)
+
+
+class NumberRow(_TypedRow):
+    def __init__(self, question: Question, draft: Draft) -> None:
+        super().__init__(question, draft)
+        self.field.setMaximumWidth(7 * self.fontMetrics().height())
+        self.answers.setLayout(row(self.field, Line(question.scale.unit if question.scale else "", "muted"), None))
+
+    def _read(self, typed: str) -> None:
+        try:
+            number = check_number(self.question, typed)
+        except AnswerError as error:
+            self._say(str(error))
+        else:
+            self._say(number.query, number.meanings) if number.query else self._keep(number.meanings[0].text)
+
+
+class ManyRow(_TypedRow):
+    """One of more answers than there are number keys."""
+
+    def __init__(self, question: Question, draft: Draft) -> None:
+        super().__init__(question, draft)
+        self.field.setPlaceholderText(f"One of {question.width}: type a few letters")
+        self._suggestions = Suggestions(self.field, "Answers")
+        self._suggestions.clicked.connect(lambda place: self._keep(self._fitting()[place].code, move_on=True))
+        self._all = button("All", self._show_all, "link")
+        self._all.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.answers.setLayout(row(self.field, self._all))
+
+    def _fitting(self) -> list[Answer]:
+        return [self.question.answers[place] for place in matching_labels(self.question.labels, self.field.text())]
+
+    def _show_all(self) -> None:
+        self.field.setFocus()
+        self.field.clear()
+        self._note("")
+        self._suggest()
+
+    def _suggest(self) -> None:
+        labels = [answer.label for answer in self._fitting()]
+        self._suggestions.offer(labels, ["No answer matches"] * (not labels), mark_first=bool(self.field.text()))
+
+    def _note(self, typed: str) -> None:
+        super()._note(typed)
+        self._suggest() if typed.strip() else self._suggestions.close()
+
+    def _enter(self) -> None:
+        if (place := self._suggestions.marked) is not None:
+            self._keep(self._fitting()[place].code)
+        self._suggestions.close()
+        super()._enter()
+
+    def _read(self, typed: str) -> None:
+        fitting = self._fitting()
+        if len(fitting) == 1 or (fitting and fitting[0].label.casefold() == typed.casefold()):
+            self._keep(fitting[0].code)
+        else:
+            self._say(f"{'Several answers match' if fitting else 'No answer matches'} “{typed}”.")

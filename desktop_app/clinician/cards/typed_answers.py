@@ -6,8 +6,7 @@ from PySide6.QtCore import QEvent, QModelIndex, QSize, QStringListModel, Qt, Sig
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QListView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from core.consultation.search import holds_words
-from core.consultation.spelling import searchable
+from core.consultation.search import matching_labels
 from core.consultation.typed_numbers import Meaning, check_number
 from core.errors import AnswerError
 from core.question import Question
@@ -199,14 +198,12 @@ class ManyAnswers(QWidget):
             event.ignore()
 
     def _narrow(self, typed: str) -> None:
-        """Typing marks the answer that it spells in full, or else the first that matches."""
         labels = self._labels
-        exact = [at for at, label in enumerate(labels) if label.casefold() == typed.strip().casefold()]
-        self._places = [at for at, label in enumerate(labels) if at in exact or holds_words(searchable(label), typed)]
+        self._places = matching_labels(labels, typed)
         self._shown.setStringList([labels[at] + "  ✓" * (at == self._given) for at in self._places])
         self.none.setVisible(not self._places)
-        if exact or (typed.strip() and self._places):
-            self.tiles.setCurrentIndex(self._shown.index(self._places.index(exact[0]) if exact else 0))
+        if typed.strip():
+            self.tiles.setCurrentIndex(self._shown.index(0))
 
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid():

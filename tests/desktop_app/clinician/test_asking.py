@@ -233,8 +233,9 @@ def test_changing_a_parent_sets_its_follow_up_aside_until_undo(launch):
 def test_a_question_put_off_comes_last(launch):
     clinic = launch(ward_model(FIRST_TEMPERATURE))
     clinic.type("l")
-    assert (clinic.screen.ranking.chart.rows[-1].key, *clinic.screen.ranking.chart.rows[-1].tags) == ("temp", "later")
     assert table(clinic.details.answers)[0][::2] == ["Température", "Answer"]
+    clinic.press("Ctrl+K")
+    assert table(clinic.sheet.rows)[-1][:2] == ["Température", "later"]
 
 
 def test_ignoring_costs_lasts_into_the_next_case(launch):

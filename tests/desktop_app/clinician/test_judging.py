@@ -8,7 +8,7 @@ from core.consultation.explanation import for_and_against
 from core.facts import Facts
 from core.interview.stopping import Phase
 from core.support.phrases import bits, percent
-from desktop_app.clinician import consultation
+from desktop_app.clinician import background
 from desktop_app.support.theme import DARK, theme
 from tests.builders import choice, random_model
 from tests.consultations import signed
@@ -113,11 +113,11 @@ def test_a_cant_miss_leader_is_urgent_in_red(launch):
 
 def test_old_advice_does_not_outlive_a_fault(launch, qtbot, monkeypatch):
     clinic = launch(ward_model())
-    monkeypatch.setattr(consultation, "advise", lambda interview: 1 / 0)
+    monkeypatch.setattr(background, "advise", lambda interview: 1 / 0)
     with qtbot.captureExceptions():
         clinic.type("1")
     assert clinic.screen.diagnoses.advice.headline.text() == "No advice"
-    assert clinic.consultation.store.find()[0].answers == 1
+    assert len(clinic.consultation.store.find()) == 1
 
 
 def test_a_cant_miss_diagnosis_stays_in_view_in_red_and_in_words(launch):

@@ -34,8 +34,8 @@ def test_stray_typing_records_nothing(launch, typed, second):
     clinic.type(typed, TYPING)
     interview = clinic.consultation.interview
     assert (interview.answers, interview.put_off, clinic.consultation.can_redo) == ({}, frozenset(), False)
-    assert (clinic.card.question.id, sum(case.answers for case in clinic.consultation.store.find())) == ("a", 0)
-    assert "nothing was recorded" in clinic.card.search.lines[0]
+    assert (clinic.card.question.id, clinic.consultation.store.find()) == ("a", [])
+    assert "nothing was recorded" in clinic.card.search.suggestions.lines[0]
 
 
 def test_a_number_typed_slowly_is_taken_back_at_its_enter(launch):

@@ -82,7 +82,7 @@ def test_a_doubtful_number_in_the_search_is_put_to_the_clinician(launch):
 def test_words_that_name_no_finding_stay_in_the_box(launch):
     clinic = launch(ward_model())
     clinic.type("/hiccups, cough")
-    assert clinic.card.search.lines == ["This model has no such finding: “hiccups”", "Cough — yes"]
+    assert clinic.card.search.suggestions.lines == ["This model has no such finding: “hiccups”", "Cough — yes"]
     clinic.type("\n")
     assert (clinic.answers, clinic.card.search.text()) == ({"cough": "yes"}, "hiccups")
 
@@ -201,10 +201,9 @@ def test_the_complaint_is_also_the_answer_to_its_own_column(launch):
     clinic.type("cough\n")
     assert clinic.answers == {"complaint": "cough", "cough": "yes"}
     clinic.press("Ctrl+Z")
-    clinic.type("\nreason\n")
-    assert (clinic.answers, clinic.card.form.rows[0].problem.text()) == ({}, "Several answers match “reason”.")
-    clinic.type("reason 7\n")
-    assert clinic.answers == {"complaint": "reason 7"}
+    clinic.type("\nreason")
+    clinic.press("Down", "Return")
+    assert clinic.answers == {"complaint": "reason 1"}
 
 
 def test_why_a_list_is_asked(launch):
