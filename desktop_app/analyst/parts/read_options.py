@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from core.tables.formats.delimited import ENCODINGS, SEPARATORS
 from core.tables.table import ReadOptions, Table
 from desktop_app.analyst.parts.decisions import DecisionList
-from desktop_app.analyst.parts.fields import Choice, Count, LineField, form
+from desktop_app.analyst.parts.fields import Choice, Count, form
 from desktop_app.analyst.parts.shape_options import ShapeOptions
 from desktop_app.widgets.controls import column, disclosure, row
 
@@ -35,10 +35,9 @@ class ReadingOptions(QWidget):
             holder.setLayout(form(field, stacked=True))
             holder.setMaximumWidth(18 * self.fontMetrics().height())
             layout.addWidget(holder, 2 if field is self.header_row else 3)
-        self.where = LineField("Keep only rows where", self._set_rules, "age >= 18; site = North|South")
-        layout.addLayout(form(self.where, stacked=True), 4)
         self.shape, self._headers = ShapeOptions(self._set), tuple[str, ...]()
-        self.show_shape = disclosure("Shape of the table", self.shape)
+        self.show_shape = disclosure("Rows and shape", self.shape)
+        layout.addStretch()
         layout.addWidget(self.show_shape, 0, Qt.AlignmentFlag.AlignBottom)
         self.decisions = DecisionList(lambda decision, code: self._changed(decision.settle(self._chosen, code)))
         body = column(self, spacing=8)
@@ -55,7 +54,8 @@ class ReadingOptions(QWidget):
         _offer(self.encoding, ENCODINGS, chosen.encoding, found.encoding)
         _offer(self.decimal, _DECIMALS, chosen.decimal, None)
         self.header_row.fill(_AUTOMATIC if found.header_row is None else found.header_row)
-        self.where.fill("; ".join(chosen.where))
+        if table is None and chosen.where:
+            self.show_shape.setChecked(True)
         self._headers = self._headers if table is None else table.headers
         self.shape.show_shape(found, self._headers)
         self.decisions.show_decisions(() if table is None else table.decisions)
@@ -66,9 +66,6 @@ class ReadingOptions(QWidget):
 
     def _set_header_row(self, number: int) -> None:
         self._set(header_row=None if number == _AUTOMATIC else number)
-
-    def _set_rules(self, text: str) -> None:
-        self._set(where=tuple(filter(None, map(str.strip, text.split(";")))))
 
     def _set(self, **fields: Any) -> None:
         if (options := replace(self._chosen, **fields)) != self._chosen:

@@ -166,7 +166,7 @@ class DataPage(Page):
         if unread and (unread.source.file or unread.resumed):
             return unread
         if draft.has_table and (draft.unsaved or draft.file or draft.trained or draft.training):
-            return _Request(Source(draft.with_findings(), draft.file), afresh=False)
+            return _Request(Source(draft.with_last_result(), draft.file), afresh=False)
         return None
 
     def _open_project(self, path: Path) -> None:

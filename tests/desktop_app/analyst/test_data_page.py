@@ -136,12 +136,12 @@ def test_the_shape_is_shown_and_can_be_changed(start, tmp_path):
     options = page.options
     assert page.card.heading.text() == "cases.csv: 60 cases, 7 columns"
     assert (options.shape.case.picked, options.shape.finding.value) == (("Fall",), "Merkmal")
-    analyst.type(options.where, "grade = 0|1; age > 30")
+    analyst.click(options.show_shape)
+    analyst.type(options.shape.where, "grade = 0|1; age > 30")
     assert set(draft.table.column("grade").texts) == {"0", "1"} and draft.project.options.where[1] == "age > 30"
-    analyst.type(options.where, "Merkmal != age")
+    analyst.type(options.shape.where, "Merkmal != age")
     analyst.click(options.decisions.rows[0].options["rows"])
     assert len(draft.table) == 240
-    analyst.click(options.show_shape)
     analyst.pick(options.shape.finding, "Merkmal")
     assert len(draft.table) == 60
 
