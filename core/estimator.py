@@ -14,10 +14,10 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted, column_or_1d, validate_data
 
 import core
+from core.facts import POOLED
 from core.support.arrays import Floats
 from core.tables.apply.matching import match_cases
 from core.tables.loading import read_table
-from core.tables.plan.diagnoses import POOLED
 from core.tables.shapes.gathering import cell_text
 from core.tables.shapes.names import distinct
 from core.tables.table import ReadOptions

@@ -19,6 +19,7 @@ from core.tables.shapes.reshaping import as_cases
 from core.tables.shapes.sheet import Keep
 from core.tables.shapes.stacking import latest_of_each_case, stacked
 from core.tables.table import AUTOMATIC, ReadOptions, Table
+from core.tables.vocabulary import quoted
 
 _PROGRAMS = {".sav": "SPSS", ".zsav": "SPSS", ".dta": "Stata", ".sas7bdat": "SAS"}
 _TEXTS = (".csv", ".tsv", ".tab", ".txt", ".data", ".arff", ".gz")
@@ -56,6 +57,8 @@ def read_table(
         table = read_cells(Path(source), options, progress.part(0, 0.95), MOST_TABLE_BYTES, keep)
     else:
         table = _read_frame(source, options, keep)
+    if rounded := [column.name for column in table.columns if column.rounded]:
+        table = table.noting(f"To save memory, digits too fine to matter were dropped from {quoted(rounded, 3)}.")
     table = without_thousands_marks(table, progress.part(0.95, 0.98))
     return as_cases(replace(table, headers=table.names), every_row, known)
 

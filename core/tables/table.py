@@ -69,6 +69,8 @@ class Column:
     """It has no header, and is called after its place."""
     listed: bool = False
     """Each cell is a list of findings, put together by the reader with `|` between them."""
+    rounded: bool = False
+    """Its many full-precision numbers were cut to the digits that can matter."""
 
     @cached_property
     def counts(self) -> Ints:
@@ -110,7 +112,7 @@ class Column:
 
 
 def index_type(texts: int) -> str:
-    """The narrowest integer for places among so many texts, as both `array` and numpy name it."""
+    """The narrowest integer for places among so many texts, by numpy's letter for it."""
     return "B" if texts <= 1 << 8 else "H" if texts <= 1 << 16 else "i"
 
 
@@ -123,6 +125,8 @@ class Table:
     options: ReadOptions = AUTOMATIC
     """As understood. What does not apply to the format is None."""
     sheets: tuple[str, ...] = ()
+    more_files: tuple[Path, ...] = ()
+    """Those of the tables that were stacked under the first."""
     headers: tuple[str, ...] = ()
     """The sheet's own columns, before it was given a row for each case."""
     notes: tuple[str, ...] = ()
@@ -140,6 +144,12 @@ class Table:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """The names of all that were read, exports too."""
+        own = tuple(path.name for path in (self.path, *self.more_files))
+        return own if self.interviews is None else (*own, *self.interviews.files)
 
     def noting(self, *notes: str) -> "Table":
         return replace(self, notes=(*self.notes, *notes))

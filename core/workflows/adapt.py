@@ -49,7 +49,7 @@ class Adapted:
     def evidence(self) -> str:
         figures = self.figures
         return (
-            f"On {plural(figures.cases, 'local case')}, each held out in turn, the model is right in "
+            f"On {plural(figures.cases, 'local case')}, cross-validated, the model is right in "
             f"{share(figures.accuracy_before)} as it is and in {share(figures.accuracy_after)} when adapted. "
             f"Its log loss, where lower is better, goes from {figures.log_loss_before:.2f} to "
             f"{figures.log_loss_after:.2f}."

@@ -6,7 +6,7 @@ import io
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import chain, islice
@@ -146,29 +146,35 @@ def _detect_separator(top: list[str]) -> str:
     return max(scores, key=scores.__getitem__) if any(scores.values()) else ","
 
 
-def _rows(path: Path, lines: Iterable[str], separator: str) -> Iterator[list[str]]:
-    ended = False
+def _rows(path: Path, lines: Iterator[str], separator: str) -> Iterator[list[str]]:
+    def rest_of_cell() -> Iterator[str]:
+        """Lines are asked for only while a quotation mark is open."""
+        nonlocal broken
+        broken = True
+        while line := next(lines, ""):
+            yield line
+        raise _open_quote(path, number)
 
-    def watched() -> Iterator[str]:
-        nonlocal ended
-        yield from lines
-        ended = True  # before a row is complete, only if a quotation mark is open
-
-    reader = csv.reader(watched(), delimiter=separator, skipinitialspace=True)
-    number = line = 0
+    number, broken = 0, False
     try:
-        for number, row in enumerate(reader, 1):
-            if ended or (reader.line_num > line + 1 and any(_holds_rows(cell, separator, len(row)) for cell in row)):
-                raise TableError(
-                    f"Line {number} of {path.name} opens a quotation mark that it does not close. Close or remove it."
-                )
-            line = reader.line_num
+        for line in lines:
+            number, broken = number + 1, False
+            if '"' not in line and separator != " ":  # nothing to parse, and a third quicker
+                yield line.removesuffix("\n").split(separator)
+                continue
+            row = next(csv.reader(chain([line], rest_of_cell()), delimiter=separator, skipinitialspace=True))
+            if broken and any(_holds_rows(cell, separator, len(row)) for cell in row):
+                raise _open_quote(path, number)
             yield row
     except csv.Error:
         raise TableError(
-            f"Line {number + 1} of {path.name} has a cell past the limit of {csv.field_size_limit():,} characters. "
+            f"Line {number} of {path.name} has a cell past the limit of {csv.field_size_limit():,} characters. "
             "Close or remove any quotation mark that is left open, or shorten the cell."
         ) from None
+
+
+def _open_quote(path: Path, row: int) -> TableError:
+    return TableError(f"Line {row} of {path.name} opens a quotation mark that it does not close. Close or remove it.")
 
 
 def _holds_rows(text: str, separator: str, width: int) -> bool:

@@ -1,5 +1,6 @@
 """SPSS, Stata and SAS files, with their variable labels, value labels and declared missing codes."""
 
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ import pyreadstat
 from core.errors import TableError
 from core.progress import Progress
 from core.tables.formats.dates import with_dates
-from core.tables.shapes.gathering import ColumnBuilder, cell_text, check_size, plain_cells
+from core.tables.shapes.gathering import cell_text, check_size, gather, plain_cells
 from core.tables.table import Column, ReadOptions, Table
 
 _READERS: dict[str, Any] = {"SPSS": pyreadstat.read_sav, "Stata": pyreadstat.read_dta, "SAS": pyreadstat.read_sas7bdat}
@@ -31,39 +32,39 @@ def read_labelled(path: Path, program: str, options: ReadOptions, progress: Prog
                 **settings,
             )
 
+    def rows() -> Iterator[Sequence[Hashable]]:
+        size, done = max(_BATCH_CELLS // len(names), expected // _MOST_BATCHES + 1), 0
+        while not expected or done < expected:
+            progress.report(done / expected if expected else 0)
+            batch, found = read(row_offset=done, row_limit=size)
+            for name in names:
+                missing[name].update(map(cell_text, found.missing_user_values.get(name, ())))
+            yield from zip(*(plain_cells(batch[name]) for name in names), strict=True)
+            if len(batch[names[0]]) < size:
+                return
+            done += size
+
     try:
         _, about = read(metadataonly=True)
         expected, names = about.number_rows or 0, about.column_names
         check_size(path, expected, len(names))
-        size = max(_BATCH_CELLS // max(len(names), 1), expected // _MOST_BATCHES + 1)
-        builders = [ColumnBuilder() for _ in names]
         missing: dict[str, set[str]] = {name: set() for name in names}
-        rows = 0
-        while names and (not expected or rows < expected):
-            progress.report(rows / expected if expected else 0)
-            batch, found = read(row_offset=rows, row_limit=size)
-            for name, builder in zip(names, builders, strict=True):
-                builder.add(plain_cells(batch[name]))
-                missing[name].update(map(cell_text, found.missing_user_values.get(name, ())))
-            rows += len(batch[names[0]])
-            check_size(path, rows, len(names))
-            if len(batch[names[0]]) < size:
-                break
+        cells = gather(path, rows(), len(names)) if names else []
         catalog = _catalog(path) if program == "SAS" else None
         label_sets = about.value_labels | (_catalog_labels(catalog, options) if catalog else {})
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
         raise TableError(
             f"{path.name} could not be read as a {program} file ({error}). Choose its encoding, or export it again."
         ) from None
-    if not rows:
+    if not cells or not (count := len(cells[0].index)):
         raise TableError(f"{path.name} has no rows. Choose a table with a row for each case.")
-    built = (builder.build(name) for name, builder in zip(names, builders, strict=True))
+    built = (replace(column, name=name) for name, column in zip(names, cells, strict=True))
     described = (_described(column, about, label_sets, missing[column.name]) for column in built)
     columns = tuple(with_dates(c, program, about.original_variable_types.get(c.name) or "") for c in described)
     labelled = catalog and any(column.value_labels for column in columns)
     notes = (f"Value labels were taken from {catalog.name}.",) if catalog and labelled else ()
     understood = replace(options, sheet=None, header_row=None, header_rows=None, separator=None)
-    return Table(path, columns, np.arange(rows) + 1, understood, notes=notes)
+    return Table(path, columns, np.arange(count) + 1, understood, notes=notes)
 
 
 def _catalog(path: Path) -> Path | None:
@@ -89,7 +90,7 @@ def _described(column: Column, about: Any, label_sets: Any, missing: set[str]) -
             missing.update(cell_text(code) for code in labels if span["lo"] <= code <= span["hi"])
             if span["lo"] == span["hi"]:
                 missing.add(cell_text(span["lo"]))
-    if "float" in about.readstat_variable_types.get(column.name, ""):
+    if "float" in about.readstat_variable_types.get(column.name, "") and not column.rounded:
         # Single precision: 37.1 arrives as 37.0999984741211.
         pairs = zip(column.texts, column.numbers, strict=True)
         column = column.respelled(text if np.isnan(n) else cell_text(float(str(np.float32(n)))) for text, n in pairs)

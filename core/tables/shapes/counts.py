@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from core.errors import TableError
+from core.support.answer_words import vocabulary
 from core.support.arrays import Flags
 from core.tables.shapes import topics
 from core.tables.shapes.gathering import check_size
 from core.tables.shapes.grouping import chance_of_a_match, groups_of
 from core.tables.shapes.names import is_named, may_be_diagnosis
 from core.tables.table import Column, Table, name_key
-from core.tables.vocabulary import vocabulary, words_of
+from core.tables.vocabulary import words_of
 
 COUNT_WORDS = vocabulary("count, counts, freq, cases, patients, anzahl, haufigkeit, casos, effectif, pocet, 例数, 人数")
 _PERHAPS_COUNT = vocabulary("n, num, number, no, of, total, frequency, frecuencia, weight, case, patient, subjects")

@@ -8,6 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from core.errors import TableError
+from core.support.answer_words import vocabulary
 from core.support.arrays import Flags, Ints
 from core.support.phrases import plural
 from core.tables.shapes import topics
@@ -18,7 +19,7 @@ from core.tables.shapes.header import is_figure
 from core.tables.shapes.names import distinct, is_named, may_be_diagnosis
 from core.tables.shapes.slots import as_list
 from core.tables.table import Column, Table, name_key
-from core.tables.vocabulary import quoted, vocabulary
+from core.tables.vocabulary import quoted
 
 _FINDING_WORDS = vocabulary(
     """finding, symptom, sign, question, item, variable, var, field, attribute, feature, parameter, test, analyte,

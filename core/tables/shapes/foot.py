@@ -5,9 +5,9 @@ from itertools import takewhile
 
 import numpy as np
 
+from core.support.answer_words import vocabulary
 from core.tables.shapes.header import MOST_NOTE_ROWS, is_figure
 from core.tables.table import Column, Table
-from core.tables.vocabulary import vocabulary
 
 _TOTALS = vocabulary("total, totals, grand total, sum, mean, average, count, summe, gesamt, 合计")
 _FEW_ANSWERS = 12

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from core.errors import TableError
-from core.support.cell_text import parse_number, spelling_key
+from core.support.answer_words import says_unknown
+from core.support.cell_text import parse_number
 from core.tables.table import ReadOptions
-from core.tables.vocabulary import UNKNOWN
 
 TOP_ROWS = 100
 """The header is looked for among this many rows."""
@@ -63,7 +63,7 @@ def find_header(path: Path, top: Sequence[Sequence[str]], options: ReadOptions) 
 
 def has_row_names(rows: Rows) -> bool:
     """R's write.table numbers the rows, and leaves that column out of the header."""
-    header, *body = [row for row in rows if row]
+    header, *body = [row for row in rows if any(row)]
     numbered = all(len(row) == len(header) + 1 and row[0].isdecimal() and len(row[0]) < 10 for row in body)
     rising = numbered and all(int(above[0]) < int(below[0]) for above, below in pairwise(body))
     return rising and len(body) > 2 and any(row[-1] for row in body)
@@ -134,7 +134,7 @@ def _is_a_heading(rows: Rows, place: int, upper: list[str]) -> bool:
     grouped = len(set(upper)) < len(upper) or "" in upper
     like = unlike = 0
     for at, cell in enumerate(rows[place]):
-        below = _below(rows, place, at) if cell and spelling_key(cell) not in UNKNOWN else []
+        below = _below(rows, place, at) if cell and not says_unknown(cell) else []
         if not below:
             continue
         numeric = sum(map(is_figure, below)) > len(below) / 2

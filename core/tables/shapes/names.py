@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import count
 
+from core.support.answer_words import vocabulary
 from core.support.cell_text import spelling_key
 from core.tables.table import Column
-from core.tables.vocabulary import DIAGNOSIS_WORDS, OUTCOME_WORDS, vocabulary, words_of
+from core.tables.vocabulary import DIAGNOSIS_WORDS, OUTCOME_WORDS, words_of
 
 _UNITS = vocabulary(
     "years, yrs, months, weeks, days, hours, min, s, ms, kg, g, lb, cm, mm, m, ml, l, fl, pg, mmhg, kpa, bpm, c, f"

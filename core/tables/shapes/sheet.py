@@ -15,15 +15,13 @@ from core.support.arrays import Flags, Ints
 from core.support.phrases import listing, plural
 from core.tables.shapes import topics
 from core.tables.shapes.foot import without_foot
-from core.tables.shapes.gathering import ColumnBuilder, cell_text, check_size
+from core.tables.shapes.gathering import cell_text, gather
 from core.tables.shapes.header import TOP_ROWS, find_header, has_row_names
 from core.tables.shapes.merged import Merge, with_merges_filled
 from core.tables.shapes.names import column_letters, distinct, headings
 from core.tables.shapes.ragged import too_many_cells, with_ragged_rows_settled
 from core.tables.table import Column, ReadOptions, Table
 
-_BATCH_ROWS = 96
-"""Few enough for their cells to stay in the processor's cache."""
 _REDCAP_STATUS = "Complete?"
 """Heads a column of each form in an export with labels."""
 
@@ -86,19 +84,16 @@ def _said(header: range) -> tuple[str, ...]:
 
 def _gather(sheet: Sheet, width: int, first_row: int) -> tuple[list[Column], Ints]:
     """The columns, and how many cells each row had."""
-    check_size(sheet.path, 0, width)
-    builders, widths, blanks = [ColumnBuilder() for _ in range(width)], array("i"), [""] * width
-    while batch := list(islice(sheet.rows, _BATCH_ROWS)):
-        for place, row in enumerate(batch):
+    widths, blanks = array("i"), [""] * width
+
+    def evened() -> Iterator[Sequence[Hashable]]:
+        for row in sheet.rows:
             widths.append(len(row))
-            if len(row) != width:
-                if any(cell_text(cell).strip() for cell in row[width:]):
-                    raise too_many_cells(sheet.path, first_row + len(widths) - 1, sheet.options.separator)
-                batch[place] = [*row, *blanks][:width]
-        check_size(sheet.path, len(widths), width)
-        for builder, cells in zip(builders, zip(*batch, strict=True), strict=True):
-            builder.add(cells)
-    return [builder.build() for builder in builders], np.asarray(widths)
+            if len(row) > width and any(cell_text(cell).strip() for cell in row[width:]):
+                raise too_many_cells(sheet.path, first_row + len(widths) - 1, sheet.options.separator)
+            yield row if len(row) == width else [*row, *blanks][:width]
+
+    return gather(sheet.path, evened(), width), np.asarray(widths)
 
 
 def _named(table: Table, names: list[tuple[str, str]]) -> Table:

@@ -9,19 +9,20 @@ from itertools import combinations
 
 import numpy as np
 
+from core.support.answer_words import NO, NOT_APPLICABLE, NOTHING, says_unknown
 from core.support.cell_text import spelling_key
 from core.tables.shapes import topics
 from core.tables.shapes.grouping import combined
 from core.tables.shapes.header import is_figure
 from core.tables.shapes.names import distinct, may_be_diagnosis
 from core.tables.table import Column, Table, name_key
-from core.tables.vocabulary import NO, NOT_APPLICABLE, NOTHING, UNKNOWN, is_degree
+from core.tables.vocabulary import is_degree
 
 _NUMBERING = re.compile(
     r"\(?#?\d+(?:st|nd|rd|th)?\)?|(?<![^\W_])(?:first|second|third|fourth|fifth|main|other)(?![^\W_])|(?<=[ _.])[a-h]$",
     re.IGNORECASE,
 )
-_FILLERS = UNKNOWN | NOTHING | NOT_APPLICABLE | NO | {""}
+_FILLERS = NOTHING | NOT_APPLICABLE | NO | {""}
 _SAMPLE_ROWS, _FEWEST_WORDS, _MOST_WORDS = 2000, 4, 5000
 
 
@@ -47,7 +48,7 @@ def slots_as_lists(table: Table, chosen: Sequence[Column] | None, known: frozens
 
 
 def as_list(cells: Iterable[str]) -> str:
-    """In one order, so that equal lists are one text. With nothing in it, a case has none of the findings."""
+    """In one order, so that equal lists are one text."""
     cells = list(cells)
     findings = sorted({cell.replace("|", "/") for cell in cells if not _is_filler(cell)})
     return "|".join(findings) or next((cell for cell in cells if spelling_key(cell) in NOTHING), "")
@@ -55,7 +56,7 @@ def as_list(cells: Iterable[str]) -> str:
 
 @lru_cache(maxsize=_MOST_WORDS)
 def _is_filler(text: str) -> bool:
-    return spelling_key(text) in _FILLERS
+    return spelling_key(text) in _FILLERS or says_unknown(text)
 
 
 def _stem(column: Column) -> str:

@@ -46,6 +46,7 @@ def stacked(tables: Sequence[Table]) -> Table:
         first,
         columns=tuple(_stacked_column(column, tables) for column in names.values()),
         rows=np.concatenate([table.rows + offset for table, offset in zip(tables, offsets, strict=True)]),
+        more_files=tuple(table.path for table in others),
         notes=tuple(notes),
         # Of one kind, the decision that still needs the analyst, or else the first table's.
         decisions=tuple({d.topic.code: d for d in sorted(decisions, key=lambda d: not d.safe)}.values()),

@@ -8,7 +8,9 @@ from core.errors import InputError
 from core.tables.apply.building import build_cases
 from core.tables.apply.matching import match_cases
 from core.tables.dictionary.conditions import format_condition, parse_condition
-from core.tables.dictionary.own import HEADER, export_dictionary, import_dictionary
+from core.tables.dictionary.own import export_dictionary
+from core.tables.dictionary.own_cells import HEADER
+from core.tables.dictionary.reading import import_dictionary
 from core.tables.dictionary.skip_logic import guess_skip_logic
 from core.tables.loading import read_table
 from core.tables.plan.changes import reapply_plan

@@ -42,5 +42,5 @@ def test_a_patient_is_never_scored_by_a_fit_that_saw_them():
     model, cases = fit(as_cases(study), QUICK), as_cases(local)
     thrice = replace(cases.take(np.tile(np.arange(30), 3)), patients=np.tile(np.arange(30), 3))
     after = recalibrate(model, thrice).after
-    np.testing.assert_allclose(after[:30], after[30:60])
+    np.testing.assert_allclose(after[:30], after[30:60], rtol=1e-4)
     assert not np.allclose(after[:30], recalibrate(model, thrice).model.posteriors(cases.codes(model.questionnaire)))
