@@ -40,18 +40,20 @@ def train(
     `path` is a table's file, a DataFrame, a list of them, or a saved project. `reading` sets fields of ReadOptions.
     """
     # Imported here, so that opening a model loads no training code.
-    from core.tables.apply.preparing import Overrides, overridden
+    from core.tables.apply.preparing import Overrides, checked, overridden
     from core.tables.dictionary.codebook import Codebook
-    from core.workflows.project import open_unattended, project_of, train_project, with_reading
+    from core.workflows.project import open_unattended, project_of, train_project
 
     sources = path if isinstance(path, list | tuple) else [path]
-    project = with_reading(project_of(sources), reading)
+    project = project_of(sources)
+    saved = bool(project.plan.entries)  # its threshold for stopping lives in a validation
+    project = replace(project, options=checked(project.options, reading))
     training = overridden(project.training, seed=seed, components=components, runs=runs, calibrate=calibrate)
-    named = None if project.plan.entries and target == "diagnosis" else target  # a project knows its own
+    named = None if saved and target == "diagnosis" else target  # a project knows its own
     copies = False if separate_rows else None
-    headings = Codebook(**codebook) if codebook else None
+    headings = checked(Codebook(""), codebook) if codebook else None
     given = Overrides(named, target is None, dictionary, patient, site, rare, copies, complete, codebook=headings)
     frames = [source for source in sources if not isinstance(source, str | PathLike)]
     prepared = open_unattended(project, given, progress.part(0, 0.1), frames)
     project = replace(project, plan=prepared.plan, training=training)
-    return train_project(prepared.table, project, progress.part(0.1, 1), validate=False).trained.model
+    return train_project(prepared.table, project, progress.part(0.1, 1), validate=saved).trained.model

@@ -34,7 +34,7 @@ def examples():
                     yield pytest.param(text, id=f"{page.stem}: {text.splitlines()[0][:50]}")
 
 
-def provide(path):
+def provide(path, target="diagnosis"):
     with SKIN.table.open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file) if row["diagnosis"].lower().startswith(("psoriasis", "lichen"))]
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -48,9 +48,13 @@ def provide(path):
         save_project(replace(project, plan=open_project(project).plan), path)
     elif "dictionary" in path.name:
         write_spreadsheet(path, [["Column", "Wording"], ["age", "How old?"]])
+    elif "codebook" in path.name:
+        write_spreadsheet(path, [["Variable", "Description", "Values"], ["scaling", "Scaling?", "0 = No; 1 = Some"]])
     else:
         start = 30 * len(list(Path().glob("*.csv")))  # other rows for each table
-        write_spreadsheet(path, [list(COLUMNS), *([row[name] for name in COLUMNS] for row in rows[start : start + 60])])
+        write_spreadsheet(
+            path, [[*COLUMNS[:-1], target], *([row[name] for name in COLUMNS] for row in rows[start : start + 60])]
+        )
 
 
 @pytest.mark.parametrize("text", list(examples()))
@@ -62,7 +66,7 @@ def test_an_example_runs(text, tmp_path, monkeypatch, capsys):
         write_spreadsheet(Path("export.csv"), odk.export(odk.submissions(100, consent="yes")))
     for name in set(FILE.findall(text)) - set(written):
         if not Path(name).exists():
-            provide(Path(name))
+            provide(Path(name), *re.findall(r"--target (\w+)", text))
     if text.startswith("nextdx "):
         assert main(shlex.split(text, comments=True)[1:]) == 0, capsys.readouterr().err
         assert all(Path(name).stat().st_size for name in written)

@@ -1,16 +1,15 @@
 """From a project to a model: the one way that `core.train`, `nextdx train` and the wizard share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from os import PathLike, fspath
-from typing import Any
+from pathlib import Path
 
-import msgspec
-
-from core.cases import PastCases
+from core.cases import FEW_PATIENTS, PastCases
 from core.errors import InputError, TableError
-from core.facts import named_after
+from core.facts import HOLDS_PATIENT_DATA, named_after
 from core.files.project_file import Project, is_project, load_project
+from core.model import Model
 from core.progress import SILENT, Progress
 from core.tables.apply.matching import match_cases
 from core.tables.apply.preparing import (
@@ -18,14 +17,14 @@ from core.tables.apply.preparing import (
     NO_PLAN,
     Overrides,
     Prepared,
-    overridden,
     plan_table,
     settled_cases,
 )
-from core.tables.decisions import require_settled
 from core.tables.loading import DataFrame, TableSource, read_table, read_tables
 from core.tables.plan.choices import Plan
-from core.tables.table import ReadOptions, Table
+from core.tables.plan.diagnoses import diagnosis_key
+from core.tables.table import AUTOMATIC, Table
+from core.tables.vocabulary import quoted
 from core.training.fit import fit
 from core.validation.dossier import Dossier, Origin, origin_of
 from core.workflows.evaluate import target_of
@@ -57,14 +56,6 @@ def project_of(sources: Sequence[TableSource]) -> Project:
     return replace(project, data=paths[0], more_data=tuple(paths[1:])) if paths else project
 
 
-def with_reading(project: Project, options: Mapping[str, Any]) -> Project:
-    """With these fields of ReadOptions in place of its own."""
-    try:
-        return replace(project, options=msgspec.convert(vars(overridden(project.options, **options)), ReadOptions))
-    except msgspec.ValidationError as error:
-        raise InputError(f"A setting for reading the table is wrong ({error}). Correct it.") from None
-
-
 def open_project(
     project: Project, given: Overrides = NO_OVERRIDES, progress: Progress = SILENT, frames: Sequence[DataFrame] = ()
 ) -> Prepared:
@@ -90,18 +81,33 @@ def open_unattended(
     return prepared
 
 
-def train_project(table: Table, project: Project, progress: Progress = SILENT, validate: bool = True) -> Built:
+def train_project(
+    table: Table, project: Project, progress: Progress = SILENT, validate: bool = True, with_subtypes: bool = False
+) -> Built:
     """The project's plan must be the one that opening it gave for this table, or an edit of that."""
-    cases, training = settled_cases(table, project.plan, progress.part(0, 0.01)), progress.part(0.02, 1)
+    plan, scheme = project.plan, project.scheme.kind if validate and project.plan.target else None
+    if scheme == "patient" and plan.patient is None:
+        raise InputError("Validation by patient needs a patient column. Name one, or use another scheme.")
+    cases, training = settled_cases(table, plan, progress.part(0, 0.01)), progress.part(0.02, 1)
     tested, test, notes = table, None, tuple[str, ...]()
-    if validate and project.plan.target and project.scheme.kind == "test-file":
+    if scheme == "test-file":
         tested, test, notes = _read_test_file(project, cases, progress.part(0.01, 0.02))
     if validate:
-        trained = train_and_validate(cases, project.training, project.scheme, training, test)
+        trained = train_and_validate(cases, project.training, project.scheme, training, test, with_subtypes)
     else:
         trained = Trained(fit(cases, project.training, training), None, ())
-    trained = described_by(project, _translated(trained, project.plan))
-    return Built(trained, tested, notes, origin_of(table, project.plan, tested))
+    return Built(described_by(project, _translated(trained, plan)), tested, notes, origin_of(table, plan, tested))
+
+
+def model_warnings(model: Model, project: Project) -> tuple[str, ...]:
+    """What the analyst must know before handing the model on."""
+    known = set(map(diagnosis_key, model.diagnosis_names))
+    lost = [each.name for each in project.diagnoses if each.cant_miss and diagnosis_key(each.name) not in known]
+    lacking = (
+        f"Marked as can't-miss, but not in this model, which will never warn of it: {quoted(lost)}. "
+        f"A diagnosis needs {FEW_PATIENTS} patients, unless rare diagnoses are kept."
+    )
+    return (HOLDS_PATIENT_DATA,) * model.training.holds_patient_data + (lacking,) * bool(lost)
 
 
 def described_by(project: Project, trained: Trained) -> Trained:
@@ -116,14 +122,22 @@ def _translated(trained: Trained, plan: Plan) -> Trained:
 
 
 def _read_test_file(project: Project, cases: PastCases, progress: Progress) -> tuple[Table, PastCases, tuple[str, ...]]:
-    """With the training table's options and plan."""
-    if not project.scheme.test_file:
+    """With the training table's options and plan. Its sheet and header may lie elsewhere, in a file of another kind."""
+    plan, path, options = project.plan, project.scheme.test_file, project.options
+    if not path:
         raise InputError("No test file is chosen. Choose one, or use another validation scheme.")
-    plan, known = project.plan, [question.column for question in cases.questionnaire]
-    table = read_table(project.scheme.test_file, project.options, progress.part(0, 0.7), known=known)
-    require_settled(table.decisions)
+    if Path(path).suffix.lower() != Path(project.data).suffix.lower():
+        options = replace(options, sheet=None, header_row=None, header_rows=None)
+    table = read_table(
+        path, options, progress.part(0, 0.7), known=[question.column for question in cases.questionnaire]
+    )
     target, patient, site = (
         name if name and table.find(name) else None for name in (plan.target, plan.patient, plan.site)
     )
-    match = match_cases(table, cases, target or target_of(table, cases), patient, site, progress.part(0.7, 1), plan)
+    try:
+        match = match_cases(table, cases, target or target_of(table, cases), patient, site, progress.part(0.7, 1), plan)
+    except TableError as error:
+        raise TableError(
+            f"{error}{' It was read with the settings of the training table.' * (options != AUTOMATIC)}"
+        ) from None
     return table, match.cases, tuple(f"{table.path.name}: {note}" for note in match.notes)

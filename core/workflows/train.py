@@ -7,6 +7,7 @@ from core.cases import PastCases
 from core.facts import Diagnosis, Facts
 from core.model import Model
 from core.progress import SILENT, Progress, Stage
+from core.tables.plan.diagnoses import diagnosis_key
 from core.training.fit import TUNING_SHARE, fit, learn, tuning_for
 from core.training.settings import DEFAULT_TRAINING, TrainingSettings
 from core.training.subtypes import Subtype, find_subtypes, subtypes_of
@@ -32,8 +33,8 @@ class Trained:
         self, facts: Facts | None = None, diagnoses: Iterable[Diagnosis] | None = None, threshold: float | None = None
     ) -> "Trained":
         """With the analyst's facts, notes on diagnoses (matched by name) and threshold for stopping."""
-        notes = {diagnosis.name: diagnosis for diagnosis in diagnoses or ()}
-        noted = tuple(_noted(own, notes.get(own.name, own)) for own in self.model.diagnoses)
+        notes = {diagnosis_key(diagnosis.name): diagnosis for diagnosis in diagnoses or ()}
+        noted = tuple(_noted(own, notes.get(diagnosis_key(own.name), own)) for own in self.model.diagnoses)
         model = replace(self.model, facts=facts or self.model.facts, diagnoses=noted)
         if self.validation is None:
             return replace(self, model=model)
@@ -51,6 +52,7 @@ def train_and_validate(
     scheme: Scheme = DEFAULT_SCHEME,
     progress: Progress = SILENT,
     test: PastCases | None = None,
+    with_subtypes: bool = True,
 ) -> Trained:
     """`test` holds the test file's cases, for the scheme that has one."""
     if not cases.diagnoses:
@@ -65,7 +67,8 @@ def train_and_validate(
     found = (
         validate(cases, settings, scheme, checking, tuning) if test is None else evaluate(model, test, checking, cases)
     )
-    subtypes = find_subtypes(cases, settings.seed, muted(progress.part(_SUBTYPES_START, 1, Stage.FINDING_SUBTYPES)))
+    finding = muted(progress.part(_SUBTYPES_START, 1, Stage.FINDING_SUBTYPES))
+    subtypes = find_subtypes(cases, settings.seed, finding) if with_subtypes else ()
     return Trained(replace(model, validation=found.summary), found, subtypes)
 
 

@@ -69,6 +69,6 @@ def open_source(source: Source, progress: Progress) -> OpenedTable:
 
 
 def train(table: Table, project: Project, progress: Progress) -> Result:
-    built = train_project(table, project, progress.part(0, 0.99))
+    built = train_project(table, project, progress.part(0, 0.99), with_subtypes=True)
     last = snapshot(table, project.plan, progress.part(0.99, 1))
     return Result(**vars(built), table=table, project=project, snapshot=last)

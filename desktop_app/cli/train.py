@@ -5,7 +5,6 @@ from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any, get_args
 
-from core.facts import HOLDS_PATIENT_DATA
 from core.files.model_file import SUFFIX, save
 from core.files.project_file import Project, is_project
 from core.support.phrases import plural
@@ -15,7 +14,7 @@ from core.tables.plan.choices import Rare
 from core.tables.table import AUTOMATIC
 from core.validation.schemes import FIELDS, KINDS, Scheme
 from core.validation.sentences import describe_subtype
-from core.workflows.project import open_unattended, project_of, train_project, with_reading
+from core.workflows.project import model_warnings, open_unattended, project_of, train_project
 from core.workflows.train import Trained
 from desktop_app.cli.results import save_dossier, show_dossier
 from desktop_app.cli.table_flags import add_data, add_groups, read_options
@@ -24,6 +23,7 @@ from desktop_app.support.console import check_output, prepare_for_pdf, show, sho
 # A flag that is not given stays None, and so leaves a project's setting alone.
 _ON: dict[str, Any] = {"action": "store_const", "const": True}
 _OFF = _ON | {"const": False}
+_FOR_DIAGNOSES = ("scheme", "report", "subgroups", "rare", "complete")
 _CODEBOOK = {
     "name": "each column's name",
     "wording": "the question",
@@ -55,8 +55,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     save(model, options.output)
     kinds = plural(len(model.diagnoses), "group" if model.training.grouped else "diagnosis")
     tell(f"Saved {options.output}: {kinds} and {plural(len(model.questions), 'question')}.")
-    if model.training.holds_patient_data:
-        tell(f"Warning: {HOLDS_PATIENT_DATA} Only your account can read the file.")
+    tell(*(f"Warning: {warning}" for warning in model_warnings(model, project)))
     if trained.validation is None:
         _show_groups(trained, options.json)
         return
@@ -107,10 +106,11 @@ def _project(parser: ArgumentParser, options: Namespace) -> Project:
     if not (is_project(options.data[0]) or options.target or options.groups):
         parser.error("a table needs --target COLUMN, or --groups")
     reading = {name: value for name, value in vars(read_options(options)).items() if value != getattr(AUTOMATIC, name)}
-    project = with_reading(project_of(options.data), reading)
+    project = project_of(options.data)
     training = {name: getattr(options, name) for name in ("seed", "components", "runs", "calibrate")}
     return replace(
         project,
+        options=overridden(project.options, **reading),
         training=overridden(project.training, **training),
         scheme=_scheme(parser, options, project),
         facts=overridden(project.facts, name=options.name),
@@ -129,8 +129,8 @@ def _scheme(parser: ArgumentParser, options: Namespace, project: Project) -> Sch
     names = [field.name for field in fields(Scheme) if field.name != "kind"]
     given = {name: value for name in names if (value := getattr(options, name)) is not None}
     groups = options.groups or not (options.target or project.plan.target)
-    if groups and (given or options.scheme or options.report):
-        parser.error("groups have no right answer, so they take no validation flags and no --report")
+    if groups and (given or any(getattr(options, name) for name in _FOR_DIAGNOSES)):
+        parser.error("groups have no right answer, so they take no validation flags, --report, --rare or --complete")
     kinds = [kind for kind in KINDS if options.scheme in (None, kind) and set(given) <= set(FIELDS[kind])]
     if not kinds:
         flags = [f"--scheme {options.scheme}"] * bool(options.scheme) + [f"--{n.replace('_', '-')}" for n in given]

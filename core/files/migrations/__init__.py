@@ -8,7 +8,7 @@ import msgspec
 from core.files.migrations.case import upgrade_case
 from core.files.migrations.conditions import upgrade_question
 from core.files.migrations.plan import upgrade_plan, upgrade_snapshot
-from core.files.migrations.summary import upgrade_summary
+from core.files.migrations.summary import upgrade_last_validation, upgrade_summary
 
 Json = dict[str, Any]
 
@@ -42,7 +42,7 @@ def _project(document: Json) -> None:
     if project["last_table"] is not None:
         upgrade_snapshot(project["last_table"])
     if project["last_validation"] is not None:
-        upgrade_summary(project["last_validation"])
+        upgrade_last_validation(project["last_validation"])
 
 
 # Each step changes plain JSON in place, and so stays true whatever becomes of the classes.

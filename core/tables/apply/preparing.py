@@ -1,9 +1,11 @@
 """From a table to its plan, in the one way that the wizard, the commands and the API share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any, TypeVar, get_args
+
+import msgspec
 
 from core.cases import PastCases
 from core.errors import InputError, TableError
@@ -21,7 +23,8 @@ from core.tables.plan.diagnoses import suggest_target
 from core.tables.plan.snapshots import Snapshot
 from core.tables.plan.suggestion import set_copies, set_roles, suggest_plan
 from core.tables.plan.tallies import plan_notes
-from core.tables.table import Table
+from core.tables.table import AUTOMATIC, ReadOptions, Table
+from core.tables.vocabulary import quoted
 
 NO_PLAN = Plan(None, ())
 _Settings = TypeVar("_Settings", bound=Any)
@@ -74,6 +77,17 @@ class Prepared:
 def overridden(settings: _Settings, **given: Any) -> _Settings:
     """None leaves a setting as it is."""
     return replace(settings, **{name: value for name, value in given.items() if value is not None})
+
+
+def checked(settings: _Settings, given: Mapping[str, Any]) -> _Settings:
+    """Like `overridden`, for a caller's own words, whose names and types may be wrong."""
+    if strange := [name for name in given if name not in vars(settings)]:
+        raise InputError(f"There is no setting {quoted(strange)}. Choose from {quoted(vars(settings), 20)}.")
+    try:
+        typed: _Settings = msgspec.convert(vars(overridden(settings, **given)), type(settings))
+    except msgspec.ValidationError as error:
+        raise InputError(f"A setting is wrong ({error}). Correct it.") from None
+    return typed
 
 
 def settled_cases(table: Table, plan: Plan, progress: Progress = SILENT) -> PastCases:
@@ -140,10 +154,11 @@ def prepare(
     patient: str | None = None,
     site: str | None = None,
     progress: Progress = SILENT,
+    options: ReadOptions = AUTOMATIC,
     **choices: Any,
 ) -> Prepared:
     """`choices` are further fields of Overrides."""
-    table = read_table(path, progress=progress.part(0, 0.8))
+    table = read_table(path, options, progress.part(0, 0.8))
     given = Overrides(target, target is None, dictionary, patient, site, **choices)
     return plan_table(table, given, progress=progress.part(0.8, 1))
 

@@ -1,5 +1,6 @@
 """Files that are dropped on the wizard or chosen in it: tables, a project, or a form with its export in any order."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -19,7 +20,7 @@ class Arrivals(QObject):
     def __init__(self, data: DataPage, questions: QuestionsPage) -> None:
         super().__init__(data)
         self._data, self._questions, self._draft, self._activity = data, questions, data.draft, data.activity
-        self._sorting = Jobs(self)  # of its own, so that a stray drop cancels no training
+        self._sorting = Jobs(self)  # so that a stray drop cancels no work in hand
         self._form: Path | None = None
         """It waits for its export."""
         self._export = ""
@@ -29,7 +30,8 @@ class Arrivals(QObject):
 
     def take(self, paths: list[Path]) -> None:
         if not any(map(is_project, paths)):
-            self._sorting.start(lambda _: list(filter(is_dictionary, paths)), lambda forms: self._route(paths, forms))
+            start = self._sorting.start if self._activity.busy else partial(self._activity.run, "Opening")
+            start(lambda _: list(filter(is_dictionary, paths)), lambda forms: self._route(paths, forms))
         elif len(paths) == 1:
             self._route(paths, [])
         else:

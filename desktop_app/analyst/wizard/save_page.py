@@ -7,9 +7,10 @@ from typing import Any
 from PySide6.QtCore import Signal
 
 from core.errors import InputError
-from core.facts import HOLDS_PATIENT_DATA, Diagnosis
+from core.facts import Diagnosis
 from core.files import model_file
 from core.support.cell_text import format_number
+from core.workflows.project import model_warnings
 from core.workflows.train import Trained
 from core.workstation.recent import remember
 from desktop_app.analyst.draft import Draft
@@ -36,7 +37,7 @@ _FACTS = {
 _HEADER = ("Diagnosis", "Code", "Note", "Can't miss", "Cost")
 _CODE, _NOTE, _CANT_MISS, _COST = range(1, 5)
 _USUAL_MISS_COST = 10.0
-_POOL = "For a model that can be shared, pool those diagnoses in step 2."
+_RARE = "What becomes of rare diagnoses is set in step 2."
 
 
 class SavePage(Page):
@@ -74,8 +75,8 @@ class SavePage(Page):
         both = row(spacing=12)
         both.addWidget(about, 5)
         both.addWidget(diagnoses, 9)
-        self.privacy = Notice()
-        self.body.addWidget(self.privacy)
+        self.warnings = Notice()
+        self.body.addWidget(self.warnings)
         self.body.addLayout(both, 1)
         self.report = button("Save the report…", lambda: activity.attempt(self._save_report))
         self.other = button("Try it now", lambda: activity.attempt(lambda: self._save_model(not draft.model_file)))
@@ -90,7 +91,8 @@ class SavePage(Page):
         model = self._trained.model
         for field, entry in self.facts.items():
             entry.fill(getattr(self.draft.project.facts, field))
-        self.privacy.say(f"{HOLDS_PATIENT_DATA} {_POOL}" * model.training.holds_patient_data, "warning")
+        warnings = model_warnings(model, self.draft.project)
+        self.warnings.say("\n".join(warnings) + f" {_RARE}" * bool(warnings), "warning")
         count, self._diagnoses = len(self._diagnoses), model.diagnoses
         if count != len(self._diagnoses):
             self.grid.show_cells(_HEADER, len(self._diagnoses), self._cell)

@@ -41,8 +41,7 @@ def conditions_of(questions):
 def check_summary(summary):
     assert (summary.scores.accuracy.value, summary.threshold) == (THEN["accuracy"], 0.9)
     assert method_text(summary.method) == THEN["method"]
-    few, once, rare, lone = warning_texts(summary)
-    assert ("86" in few, "Rabies" in once, "Sepsis (3)" in rare, "stool" in lone) == (True,) * 4
+    assert "86" in warning_texts(summary)[0]
 
 
 def test_a_model_gives_the_probabilities_and_offers_the_questions_that_it_did(model):
@@ -62,6 +61,8 @@ def test_a_model_opens_whole_and_knows_its_age(model):
     assert (asked["temp"].wording, asked["blood"].cost, asked["pregnant"].help) == ("体温", 5, "Ask in private.")
     assert asked["signs: rash"].column == "signs"
     check_summary(model.validation)
+    _, once, rare, lone = warning_texts(model.validation)
+    assert ("Rabies" in once, "Sepsis (3)" in rare, "stool" in lone) == (True,) * 3
 
 
 def test_a_case_still_knows_its_model_after_that_is_saved_again(tmp_path):
@@ -83,6 +84,7 @@ def test_a_project_opens_whole_and_trains_again(tmp_path):
     assert {e.question.id: explain(e.reason) for e in project.plan.entries if not e.use} == THEN["reasons"]
     assert conditions_of(project.plan.used) == THEN["conditions"]
     check_summary(project.last_validation)
+    assert "pale" not in repr(project.last_validation)
     prepared = open_unattended(project)
     assert prepared.changes == ("88 rows, as last time.",)
     model = train_project(prepared.table, replace(project, plan=prepared.plan), validate=False).trained.model

@@ -54,7 +54,7 @@ def ward(tmp_path):
 def endless_training(monkeypatch):
     """Training that lasts until it is cancelled, however fast the machine."""
 
-    def train(cases, settings, scheme, progress, test):
+    def train(cases, settings, scheme, progress, *_):
         while True:
             progress.part(0, 1, Stage.TRAINING).report(0.5, loss=0.75)
             time.sleep(0.02)

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+import core
 from core.files.project_file import load_project
 from core.tables.plan.suggestion import set_roles
 from core.training.settings import TrainingSettings
@@ -49,7 +50,7 @@ def test_a_diagnosis_chosen_later_gets_the_forms_names_and_the_project_reopens(s
     model = analyst.train().model
     assert set(model.diagnosis_names) == {"Influenza", "Malaria"}
     analyst.click(window.save_project, tmp_path / "p.nextdx-project")
-    again = start(tmp_path / "p.nextdx-project").train().model
+    again = core.train(tmp_path / "p.nextdx-project")
     assert (again.questions, again.diagnoses) == (model.questions, model.diagnoses)
 
 
@@ -79,17 +80,18 @@ def test_neither_a_project_nor_its_recovery_copy_holds_what_few_patients_wrote(s
     rows += [rows[7]] * 6  # copies are one patient
     analyst = start(write_rows(tmp_path / "ward.csv", rows))
     window = analyst.window
+    window.draft.set_plan(replace(window.draft.plan, complete=True))  # only an edited plan is kept
     window.draft.change(training=TrainingSettings(components=1, calibrate=False), scheme=Scheme(folds=2))
     analyst.train()
     analyst.qtbot.waitUntil(lambda: any(home.rglob("*.nextdx-project")))
     kept = [path.read_text("utf-8") for path in home.rglob("*.nextdx-project")]
     analyst.click(window.save_project, tmp_path / "p.nextdx-project")
     model = analyst.save_model(tmp_path / "m.nextdx")
-    assert window.save.privacy.isHidden()
+    assert window.save.warnings.isHidden()
     kept += [(tmp_path / "p.nextdx-project").read_text("utf-8"), model.read_text("latin-1")]
     assert all("sputum" in text and not any(secret in text for secret in secrets.values()) for text in kept)
 
     window.draft.set_plan(replace(window.draft.plan, rare="keep"))
     analyst.train()
     analyst.go(window.save)
-    assert "holds patient data" in window.save.privacy.text()
+    assert "holds patient data" in window.save.warnings.text()

@@ -208,6 +208,7 @@ def test_looking_back_during_training_is_harmless_and_an_edit_stops_it(start, wa
     assert window.page is window.questions and window.activity.busy
     replies.buttons.append("Cancel")
     analyst.drop(ward, settle=False)
+    analyst.qtbot.waitUntil(lambda: bool(replies.asked))
     assert "Training has not finished" in replies.asked[0] and window.draft.training
     window.go(window.questions)
     analyst.click(window.questions.editor.use)

@@ -73,7 +73,7 @@ def test_train_validates_saves_and_reports(nextdx, tmp_path):
     status, out, err = nextdx("train", "cases.csv", "--target", "diagnosis", "-o", model, "--report", report)
     assert status == 0
     assert out.startswith("Right ")
-    assert out.split()[:5] == PdfReader(report).pages[0].extract_text().splitlines()[2].split()[:5]
+    assert " ".join(out.split()[:5]) in " ".join(PdfReader(report).pages[0].extract_text().split())
     assert "patient_id" in err
     assert model.read_bytes() == Path("m.nextdx").read_bytes()
     assert core.load(model).validation.cases == 150
@@ -175,6 +175,9 @@ def test_evaluate_notices_the_training_table(nextdx):
         ("train cases.csv --target diagnosis -o x.nextdx --report gone/x.pdf", "could not be saved"),
         ("train cases.csv --target diagnosis -o x.nextdx --seed -1", "seed"),
         ("train cases.csv --target diagnosis -o x.nextdx --folds 3 --repeats 2", "do not go together"),
+        ("train cases.csv --target diagnosis -o x.nextdx --scheme patient", "needs a patient column"),
+        ("train cases.csv --target diagnosis -o x.nextdx --codebook-name A", "needs both"),
+        ("train cases.csv --groups -o x.nextdx --complete", "no right answer"),
         ("next cases.csv", "not a NextDx model"),
         ("next m.nextdx --answer fever maybe", "not one of no, yes"),
         ("next m.nextdx --answer cough yes", 'no question "cough"'),

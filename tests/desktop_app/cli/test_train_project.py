@@ -9,6 +9,7 @@ from core.errors import InputError
 from core.facts import Diagnosis, Facts
 from core.files.model_file import fingerprint
 from core.files.project_file import Project, load_project, save_project
+from core.tables.formats.spreadsheets import write_spreadsheet
 from core.tables.plan.editing import set_use
 from core.training.settings import TrainingSettings
 from core.validation.schemes import Scheme
@@ -110,9 +111,7 @@ def test_tables_after_a_project_take_the_place_of_its_own(project, tmp_path):
 
 
 def test_the_api_takes_a_project(project):
-    assert fingerprint(core.train("p.nextdx-project")) == fingerprint(
-        replace(train("p.nextdx-project"), validation=None)
-    )
+    assert fingerprint(core.train("p.nextdx-project")) == fingerprint(train("p.nextdx-project"))
     with pytest.raises(InputError, match="before any tables"):
         core.train(["cases.csv", "p.nextdx-project"])
 
@@ -131,3 +130,32 @@ def test_the_api_takes_reading_settings_by_name(project):
     assert core.train("cases.csv", where=["ward = B"], components=1).training.cases == 38
     with pytest.raises(InputError, match="where"):
         core.train("cases.csv", where="ward = B")
+    with pytest.raises(InputError, match='no setting "encodng"'):
+        core.train("cases.csv", encodng="utf-8")
+
+
+def test_a_cant_miss_diagnosis_is_found_in_any_spelling_and_its_loss_is_told(project, capsys):
+    marked = Diagnosis("FLU", miss_cost=9), Diagnosis("Kuru", miss_cost=50)
+    save_project(replace(project, diagnoses=marked), "p.nextdx-project")
+    model = train("p.nextdx-project")
+    assert model.diagnoses[model.diagnosis_place("Flu")].miss_cost == 9
+    assert 'never warn of it: "Kuru".' in capsys.readouterr().err
+
+
+def test_a_workbooks_sheet_and_header_row_do_not_hold_for_a_text_test_file(project, tmp_path, capsys):
+    rows = [line.split(",") for line in (tmp_path / "cases.csv").read_text("utf-8").splitlines()]
+    write_spreadsheet(tmp_path / "w.xlsx", [["A study"], ["of fevers"], *rows])
+    write_cases(tmp_path / "t.csv", 30, seed=2)
+    model = train("w.xlsx", "--target", "diagnosis", "--header-row", "3", "--test-file", "t.csv", *QUICK)
+    assert model.validation.cases == 30
+
+
+def test_an_unsafe_reading_stops_the_command_and_the_api_until_it_is_settled(project, tmp_path, capsys):
+    data = tmp_path / "cases.csv"
+    data.write_text(data.read_text("utf-8").replace("rash", "fever", 1), "utf-8")
+    assert main(["train", "cases.csv", "--target", "diagnosis", "-o", "m.nextdx"]) == 1
+    assert "--number-twins" in capsys.readouterr().err
+    with pytest.raises(InputError, match="number-twins"):
+        core.train("cases.csv")
+    assert "fever (2)" in train("cases.csv", "--target", "diagnosis", "--number-twins", *QUICK).questionnaire
+    assert "fever (2)" in core.train("cases.csv", number_twins=True, components=1).questionnaire
