@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from os import PathLike, fspath
 from pathlib import Path
 
+POOLED = "Other (rare diagnoses)"
+"""The name under which diagnoses with too few patients are learnt together."""
 HOLDS_PATIENT_DATA = (
     "This model holds patient data: it keeps diagnoses with under five patients, whose answers can be read from it. "
     "Guard it as you guard the table."

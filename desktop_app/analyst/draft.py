@@ -128,15 +128,17 @@ class Draft(QObject):
         self._saved = model, path
         self.changed.emit()
 
-    def with_findings(self) -> Project:
+    def with_last_result(self) -> Project:
         """The project with what the next training will be compared against."""
         if not self.result:
             return self.project
         summary = self.result.trained.model.validation
         return replace(self.project, last_table=self.result.snapshot, last_validation=summary)
 
+    with_findings = with_last_result
+
     def save_project(self, path: Path) -> None:
-        save_project(self.with_findings(), path)
+        save_project(self.with_last_result(), path)
         self.file, self.unsaved, self._chosen_plan = path, False, self.plan
         self.changed.emit()
 

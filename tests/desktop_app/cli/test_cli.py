@@ -175,7 +175,6 @@ def test_evaluate_notices_the_training_table(nextdx):
         ("train cases.csv --target diagnosis -o x.nextdx --report gone/x.pdf", "could not be saved"),
         ("train cases.csv --target diagnosis -o x.nextdx --seed -1", "seed"),
         ("train cases.csv --target diagnosis -o x.nextdx --folds 3 --repeats 2", "do not go together"),
-        ("train cases.csv --target diagnosis -o x.nextdx --scheme patient", "needs a patient column"),
         ("train cases.csv --target diagnosis -o x.nextdx --codebook-name A", "needs both"),
         ("train cases.csv --groups -o x.nextdx --complete", "no right answer"),
         ("next cases.csv", "not a NextDx model"),

@@ -159,3 +159,8 @@ def test_an_unsafe_reading_stops_the_command_and_the_api_until_it_is_settled(pro
         core.train("cases.csv")
     assert "fever (2)" in train("cases.csv", "--target", "diagnosis", "--number-twins", *QUICK).questionnaire
     assert "fever (2)" in core.train("cases.csv", number_twins=True, components=1).questionnaire
+
+
+def test_validation_by_patient_insists_on_a_patient_column(project, capsys):
+    assert main(["train", "p.nextdx-project", "--scheme", "patient", "-o", "m.nextdx"]) == 1
+    assert "needs a patient column" in capsys.readouterr().err
