@@ -6,6 +6,7 @@ import json
 import pkgutil
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from importlib import resources
 from pathlib import Path
 
@@ -15,30 +16,36 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 import core
 import desktop_app
-from core.consultation.case import Case
+from core.consultation.case import Case, CaseOutcome
 from core.consultation.plain_text import text_summary
+from core.consultation.search import find_findings
 from core.files.case_file import read_case, save_case
 from core.files.fhir import save_bundle
 from core.files.project_file import Project, load_project, save_project
 from core.files.resuming import resume
 from core.model import Model
 from core.tables.apply.preparing import prepare
+from core.tables.dictionary.conditions import parse_condition
 from core.tables.dictionary.own import export_dictionary
 from core.tables.dictionary.reading import import_dictionary
 from core.tables.formats.spreadsheets import write_spreadsheet
 from core.tables.loading import read_table
 from core.training.settings import TrainingSettings
+from core.workflows.export_cases import export_cases
 from core.workflows.predict import predict, save_predictions
 from core.workflows.project import train_project
+from core.workstation.case_store import CaseStore
+from desktop_app.analyst.adapt_window import AdaptWindow
 from desktop_app.analyst.review.check_window import CheckWindow
 from desktop_app.analyst.table_windows import PredictWindow
 from desktop_app.analyst.wizard.window import WizardWindow
+from desktop_app.charts.shares import save_shares_chart
 from desktop_app.clinician.about_box import AboutBox, app_icon
 from desktop_app.clinician.window import MainWindow
 from desktop_app.reports.consultation import print_case, save_pdf
 from desktop_app.reports.pages import ensure_application
 from desktop_app.reports.validation import write_report
-from desktop_app.support.console import tell
+from desktop_app.support.console import columns, showing_progress, tell
 from desktop_app.support.jobs import Jobs
 from desktop_app.support.theme import theme
 from resources.examples import EXAMPLES
@@ -75,9 +82,16 @@ def steps(folder: Path) -> Iterator[str]:
     project = folder / "project.nextdx-project"
     save_project(Project(str(_EXAMPLE.table), plan=prepared.plan, training=TrainingSettings(components=1)), project)
     _expect(load_project(project).plan == prepared.plan, "the project changed on disk")
-    save_predictions(predict(model, prepared.table), folder / "predictions.csv")
+    predictions = predict(model, prepared.table)
+    save_predictions(predictions, folder / "predictions.csv")
     _expect(len(read_table(folder / "predictions.csv")) == len(prepared.table), "predictions lack rows")
     yield "Writes dictionaries, a project and predictions"
+    _expect(bool(parse_condition("not ([age] < 40 or [age] = '')", prepared.plan, "sex")), "a condition is misread")
+    _expect(any(match.question_id == "sex" for match in find_findings(model, "gendr")), "a misspelling is not found")
+    with showing_progress() as progress:
+        progress.report(1)
+    _expect(columns([("咳", "a"), ("ab", "b")]) == ["  咳  a", "  ab  b"], "the terminal's columns are out of line")
+    yield "Parses a condition, finds a misspelt word, and lays out the terminal"
 
     # The offscreen platform remarks on every window that it cannot pass size hints on.
     qInstallMessageHandler(lambda kind, context, text: None if "propagateSizeHints" in text else tell(text))
@@ -89,10 +103,16 @@ def steps(folder: Path) -> Iterator[str]:
     write_report(built.dossier, folder / "validation.pdf")
     _expect(all(file.read_bytes().startswith(b"%PDF") for file in folder.glob("*.pdf")), "a PDF is damaged")
     yield "Exports a case, a summary, a FHIR bundle, a printout and both PDF reports"
+    for suffix in ("png", "pdf", "svg"):
+        save_shares_chart(predictions.shares, folder / f"shares.{suffix}")
+    (store := CaseStore()).save(replace(case, outcome=CaseOutcome(model.diagnosis_names[0])))
+    _expect(export_cases(folder / "cases.xlsx", store, model).diagnosed == 1, "the export lacks an outcome")
+    yield "Exports a chart of shares, and saved cases as a table"
     _go_through_wizard(project)
     _draw(CheckWindow(model, _EXAMPLE.table))
     _draw(PredictWindow(model, _EXAMPLE.table))
-    yield "Draws each step of the wizard, and the windows that check and predict"
+    _draw(AdaptWindow(model, _EXAMPLE.table))
+    yield "Draws each step of the wizard, and the windows that check, predict and adapt"
     _expect(not app_icon().pixmap(32).isNull(), "the icon is missing")
     _draw(AboutBox())
     yield "Draws the icon and the About box"
