@@ -66,9 +66,8 @@ def main():
     parser.add_argument("--repeats", type=int, default=1, help="random splits to average over")
     options = parser.parse_args()
     added = f"+ {options.interviews:,}"
-    print(
-        f"| Right with every answer, % | {STUDY} cases | {added} interviews of {QUESTIONS} questions | {added} whole forms |"
-    )
+    headings = f"{STUDY} cases", f"{added} interviews of {QUESTIONS} questions", f"{added} whole forms"
+    print("| Right with every answer, % |", *(f"{heading} |" for heading in headings))
     for path in options.tables:
         results = []
         for seed in range(options.repeats):
