@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from core.model import Model
+from core.support.phrases import listing
 from core.tables.concerns import Concern
 from core.tables.plan.choices import Plan
 from core.tables.table import Table
@@ -10,15 +11,17 @@ from core.validation.detail.comparison import Comparison
 from core.validation.detail.use import Use
 from core.validation.result import Validation
 
+_MOST_FILES = 12
+
 
 @dataclass(frozen=True)
 class Origin:
     tested: str = ""
-    """The name of the file that was scored."""
+    """The names of the files that were scored."""
     trained: str = ""
     """Empty when a finished model is checked."""
     rows: int = 0
-    """In the file that was scored, before any was set aside."""
+    """In those that were scored, before any was set aside."""
     left_out: tuple[tuple[str, Concern | None], ...] = ()
     """Columns and options that training did not use. One without a concern was switched off."""
     unused: tuple[str, ...] = ()
@@ -38,4 +41,8 @@ class Dossier:
 def origin_of(table: Table, plan: Plan, tested: Table) -> Origin:
     """Of a training. `tested` is the table itself, unless there is a separate test table."""
     left_out = tuple((entry.question.id, entry.reason) for entry in plan.entries if not entry.use)
-    return Origin(tested.path.name, table.path.name, len(tested) + len(tested.interviews or ()), left_out)
+    return Origin(sources_of(tested), sources_of(table), len(tested) + len(tested.interviews or ()), left_out)
+
+
+def sources_of(table: Table) -> str:
+    return listing(table.files, _MOST_FILES)

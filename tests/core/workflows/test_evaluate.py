@@ -75,6 +75,7 @@ def test_forms_and_exports_together_give_both_kinds_of_figure(forms, tmp_path):
     saved = export(tmp_path, [("Ward", "confident", "d0", 0.95, 4, "yes", "d0")] * 8)
     dossier = check_model(MODEL, read_tables([forms.path, saved.path, saved.path])).dossier
     assert (dossier.validation.summary.cases, dossier.use.cases, dossier.use.right.value) == (300, 8, 1)
+    assert dossier.origin.tested.startswith("forms.csv") and "export.csv" in dossier.origin.tested
 
 
 def test_subgroups_may_come_from_a_column_that_is_no_question(forms):
