@@ -6,14 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.facts import title_of
+from core.facts import POOLED, title_of
 from core.model import Model
 from core.summary import Calibration
 from core.support import case_columns
 from core.support.arrays import Flags, Floats
 from core.support.cell_text import spelling_key
 from core.support.estimates import Estimate
-from core.tables.plan.diagnoses import POOLED
 from core.tables.plan.patients import interviews_in
 from core.tables.table import Table
 from core.validation.measures import reliability, share_of
