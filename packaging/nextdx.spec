@@ -113,7 +113,7 @@ analysis = Analysis(
         "PySide6.QtSvg",
     ],
     excludes=UNUSED_MODULES,
-    hooksconfig={"matplotlib": {"backends": ["Agg"]}},
+    hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
 )
 files = [entry for entry in analysis.binaries + analysis.datas if is_wanted(*entry)]
 modules = PYZ(analysis.pure)
