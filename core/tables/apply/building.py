@@ -7,12 +7,13 @@ import numpy as np
 
 from core.cases import FEW_PATIENTS, PastCases
 from core.errors import TableError
+from core.facts import POOLED
 from core.progress import SILENT, Progress, Stage
 from core.support.arrays import UNANSWERED
 from core.tables.apply.interviews import with_interviews
 from core.tables.columns.values import column_values
 from core.tables.plan.choices import Plan
-from core.tables.plan.diagnoses import POOLED, DiagnosisCounts, codes_of, count_diagnoses, read_diagnoses, relabelled
+from core.tables.plan.diagnoses import DiagnosisCounts, codes_of, count_diagnoses, read_diagnoses, relabelled
 from core.tables.plan.groupings import with_groups
 from core.tables.plan.patients import patients_of
 from core.tables.plan.vetting import anonymous

@@ -125,7 +125,7 @@ def _lies_like_sites(column: Column, surveyed: Sequence[Contents]) -> bool:
     """Its values come in blocks of rows, or each has numbers of its own, as a hospital has its interviewers."""
     others = (contents.column for contents in surveyed if 2 <= len(contents.keys) / len(column.texts) <= 10)
     finer = (other for other in others if _is_nested(other.index, column.index) and _is_code_like(other))
-    in_blocks = np.count_nonzero(np.diff(column.index)) < len(column.texts)
+    in_blocks = int(np.count_nonzero(np.diff(column.index))) < len(column.texts)
     return in_blocks or any(not headers.mentions(other, headers.MEASURE) for other in finer)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from core.cases import FEW_PATIENTS, count_patients
 from core.errors import TableError
+from core.facts import POOLED
 from core.limits import MOST_DIAGNOSES
 from core.question import Answer
 from core.support import case_columns
@@ -22,7 +23,6 @@ from core.tables.plan.patients import patients_of
 from core.tables.table import Column, Table
 from core.tables.vocabulary import DIAGNOSIS_WORDS, OUTCOME_WORDS, words_of
 
-POOLED = "Other (rare diagnoses)"
 _BETWEEN_DIAGNOSES = re.compile(r" ?[;|] ?|, |(?<!\d),| (?:[+/&]|and) ")
 _MISSING_DATA_CODES = vocabulary("ni, inv, unk, nask, asku, nav, msk, navu, np, qs, qi, trc, unc, der, pinf, ninf, oth")
 """HL7's, which REDCap offers for every field."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.facts import POOLED
 from core.progress import SILENT, Progress
 from core.question import Question
 from core.support.arrays import Floats
@@ -14,7 +15,7 @@ from core.support.phrases import plural
 from core.tables.columns.contents import Contents
 from core.tables.columns.values import values_of
 from core.tables.plan.choices import Plan
-from core.tables.plan.diagnoses import POOLED, count_diagnoses
+from core.tables.plan.diagnoses import count_diagnoses
 from core.tables.plan.tallies import tally
 from core.tables.table import Table
 from core.tables.vocabulary import quoted

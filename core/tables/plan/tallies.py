@@ -7,6 +7,7 @@ import numpy as np
 
 from core.cases import FEW_PATIENTS
 from core.errors import TableError
+from core.facts import POOLED
 from core.question import Question, Scale
 from core.support.arrays import Floats, Ints
 from core.support.phrases import plural
@@ -14,7 +15,7 @@ from core.tables.columns.values import column_values, values_of
 from core.tables.concerns import TELLING, Concern, explain
 from core.tables.plan.choices import Plan
 from core.tables.plan.deciding import decisions_on_plan, is_settled
-from core.tables.plan.diagnoses import POOLED, count_diagnoses, read_diagnoses
+from core.tables.plan.diagnoses import count_diagnoses, read_diagnoses
 from core.tables.plan.patients import patients_of
 from core.tables.table import Table
 from core.tables.vocabulary import quoted

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu, QStackedWidget, QVBoxLayout
 
 from core.conditions import questions_named
-from core.consultation.search import fold, words_of
+from core.consultation.spelling import fold, words_of
 from core.progress import Progress
 from core.support.phrases import plural
 from core.tables.concerns import explain

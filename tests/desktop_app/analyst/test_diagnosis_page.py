@@ -1,5 +1,5 @@
+from core.facts import POOLED
 from core.tables.apply.building import build_cases
-from core.tables.plan.diagnoses import POOLED
 from tests.desktop_app.analyst.analyst import ward_rows, write_rows
 from tests.desktop_app.clinic import table
 

@@ -1,10 +1,10 @@
 import msgspec
 import pytest
 
+from core.facts import POOLED
 from core.files.migrations.plan import upgrade_plan, upgrade_snapshot
 from core.tables.concerns import explain
 from core.tables.plan.choices import Plan
-from core.tables.plan.diagnoses import POOLED
 
 
 def upgraded(**fields):

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import core
+from core.facts import POOLED
 from core.files.project_file import Project, save_project
 from core.tables.apply.building import build_cases
 from core.tables.audit.copies import join
 from core.tables.plan.deciding import decide, plan_decisions
-from core.tables.plan.diagnoses import POOLED
 from core.tables.plan.patients import patients_of
 from core.tables.plan.snapshots import snapshot
 from core.training.settings import TrainingSettings

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from core.errors import TableError
+from core.facts import POOLED
 from core.question import Answer, Scale
 from core.tables.apply.building import build_cases
 from core.tables.apply.preparing import read_cases
 from core.tables.loading import read_table
-from core.tables.plan.diagnoses import POOLED, count_diagnoses, suggest_target
+from core.tables.plan.diagnoses import count_diagnoses, suggest_target
 from core.tables.plan.editing import (
     blank_means,
     change_type,
