@@ -147,6 +147,8 @@ def _detect_separator(top: list[str]) -> str:
 
 
 def _rows(path: Path, lines: Iterator[str], separator: str) -> Iterator[list[str]]:
+    number, broken = 0, False
+
     def rest_of_cell() -> Iterator[str]:
         """Lines are asked for only while a quotation mark is open."""
         nonlocal broken
@@ -155,7 +157,6 @@ def _rows(path: Path, lines: Iterator[str], separator: str) -> Iterator[list[str
             yield line
         raise _open_quote(path, number)
 
-    number, broken = 0, False
     try:
         for line in lines:
             number, broken = number + 1, False
