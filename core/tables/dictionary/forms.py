@@ -71,6 +71,8 @@ def described(table: Table, plan: Plan, entries: Sequence[Entry], logic: Mapping
     if len(own := fields.pop(diagnosis or "", [])) == 1 and own[0].question.answers:
         undiagnosed = tuple(dict.fromkeys((*plan.undiagnosed, *own[0].question.unknown)))
         plan = replace(plan, diagnosis_labels=own[0].question.answers, undiagnosed=undiagnosed)
+    if len(own := fields.get(roles.get(plan.site or "", ""), [])) == 1 and own[0].question.answers:
+        plan = replace(plan, site_labels=own[0].question.answers)
     table = conformed(table, (entry.question for each in fields.values() for entry in each), plan.roles)
     columns = [column for column in table.columns if column.name not in plan.roles]
     if not any(column.name in fields for column in columns):
