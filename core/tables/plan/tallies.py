@@ -110,14 +110,14 @@ def _diagnosis_notes(table: Table, plan: Plan) -> list[str]:
 def _left_out_notes(plan: Plan) -> list[str]:
     left_out: dict[Concern | None, list[str]] = {}
     for entry in plan.entries:
-        if not entry.use:
+        if not entry.use and entry.question.id not in plan.openers:
             left_out.setdefault(entry.reason, []).append(entry.question.id)
     notes = [
         f"Left out {quoted(names, 20)}. {explain(why, len(names) > 1) or 'Switched off.'}"
         for why, names in left_out.items()
     ]
     if plan.openers:
-        notes.append(f"Still asked where others depend on them, but no evidence: {quoted(sorted(plan.openers), 20)}.")
+        notes.append(f"Asked only to open others, and no evidence: {quoted(sorted(plan.openers), 20)}.")
     for question in plan.used:
         if unmet := plan.unmet(question):
             notes.append(f'"{question.id}" is always asked, since its condition needs {quoted(unmet)}.')

@@ -55,7 +55,7 @@ class DiagnosisPage(Page):
         columns = Card()
         columns.body.setSpacing(3)
         for choice, why in (
-            (self.target, "Suggested from the names and contents of the columns."),
+            (self.target, "Check that this is the final diagnosis."),
             (self.patient, "Keeps a patient's rows together in validation."),
             (self.site, "Also tests the model on a hospital that it has not seen."),
             (self.subgroups, "Shows how it does in subgroups, such as by sex and age."),
@@ -99,8 +99,12 @@ class DiagnosisPage(Page):
         self._counts = counts = count_diagnoses(table, plan)
         self._most_cases = max(counts.cases.values(), default=1)
         self.counts.fill(list(counts.cases.items()), "This column is empty." if plan.target else _NO_TARGET)
-        self.counts.setColumnHidden(1, not counts.rare and counts.patients == counts.cases)
-        self.counts_card.heading.setText(plural(len(counts.cases), "diagnosis") if plan.target else "No diagnosis")
+        self.counts.setColumnHidden(
+            1, not counts.rare and all(counts.patients[d] >= 0.9 * n for d, n in counts.cases.items())
+        )
+        self.counts_card.heading.setText(
+            f"Cases of {plural(len(counts.cases), 'diagnosis')}" if plan.target else "No diagnosis"
+        )
         self.unlabelled.setText(
             f"No diagnosis in {plural(counts.unlabelled, 'row')}. Training uses such rows only if they help."
         )
@@ -129,7 +133,7 @@ class DiagnosisPage(Page):
     def _cells(self, item: tuple[str, int]) -> tuple[Cell, ...]:
         name, cases = item
         patients, fate = self._counts.patients[name], _FATES[self._counts.fate][1] * (name in self._counts.rare)
-        remark = ", ".join(filter(None, [plural(patients, "patient") * (patients < cases), fate]))
+        remark = ", ".join(filter(None, [plural(patients, "patient") * (patients < 0.9 * cases), fate]))
         bar = Cell(f"{cases:,}", "muted" if fate else "text", bar=cases / self._most_cases, hint=plural(cases, "case"))
         return Cell(name), Cell(remark, "muted"), bar
 
