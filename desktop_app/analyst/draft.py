@@ -135,8 +135,6 @@ class Draft(QObject):
         summary = self.result.trained.model.validation
         return replace(self.project, last_table=self.result.snapshot, last_validation=summary)
 
-    with_findings = with_last_result
-
     def save_project(self, path: Path) -> None:
         save_project(self.with_last_result(), path)
         self.file, self.unsaved, self._chosen_plan = path, False, self.plan

@@ -119,7 +119,8 @@ class TrainPage(Page):
 
     def refresh(self) -> None:
         table, plan, scheme = self.draft.table, self.draft.plan, self.draft.project.scheme
-        sizes = f"{plural(len(table), 'row')} and {plural(len(plan.used), 'question')}"
+        interviews = "" if table.interviews is None else f", {plural(len(table.interviews), 'recorded interview')}"
+        sizes = f"{plural(len(table), 'row')}{interviews} and {plural(len(plan.used), 'question')}"
         validation = f"validation: {KINDS[scheme.kind].lower()}" if plan.target else "groups of similar cases"
         self.settings.heading.setText(f"{sizes}; {validation}")
         self.advanced.refresh()
