@@ -4,7 +4,7 @@ import math
 
 from core.summary import Calibration, Holdout, Method, Summary
 from core.support.estimates import Bounds, Estimate
-from core.support.phrases import listing, plural, share
+from core.support.phrases import listing, plural, share, shorten
 from core.track_record import Effort, Stop
 from core.training.subtypes import Subtype
 from core.validation.cautions import against_guessing
@@ -17,24 +17,33 @@ _MANY_UNFINISHED = 0.05
 
 def headline(summary: Summary) -> str:
     """For example: Right 9 times in 10 after 6 questions on average; a fixed form needs 15."""
+    found = _verdict(summary)
+    if summary.method.holdout is Holdout.SITES:
+        return f"At an unseen site, {found}."
+    unseen = summary.unseen_site
+    elsewhere = f" At an unseen site, right {times_right(unseen.scores.accuracy.value)}." if unseen else ""
+    return f"{found[0].upper()}{found[1:]}.{elsewhere}"
+
+
+def _verdict(summary: Summary) -> str:
     if not summary.beats_guessing:
-        guessing = times_right(summary.guessing.accuracy.value)
-        return f"{against_guessing(summary).capitalize()}, which is right {guessing}.{_at_an_unseen_site(summary)}"
-    stop, needed = summary.stop, str(fixed_form_needs(summary) or "")
-    lead = f"Right {times_right(stop.accuracy.value)} after {plural(round(stop.questions), 'question')} on average"
+        return f"{against_guessing(summary)}, which is right {times_right(summary.guessing.accuracy.value)}"
+    stop, tried = summary.stop, summary.fixed_order.steps
+    lead = f"right {times_right(stop.accuracy.value)} after {plural(round(stop.questions), 'question')} on average"
     if stop.unfinished and stop.unfinished.share >= _MANY_UNFINISHED:
         lead += f", asking {summary.interview.steps} at most"
-    tried = summary.fixed_order.steps
-    needed = needed or f"{'all' if tried == summary.questions else 'more than'} {tried}"
-    return f"{lead}; a fixed form needs {needed}.{_at_an_unseen_site(summary)}"
+    # A fixed form heeds no cost, so its length is no fair match for an interview that spares tests.
+    if tests := _tests_needed(stop, 2):
+        return f"{lead}, with {tests}"
+    needed = fixed_form_needs(summary) or f"{'all' if tried == summary.questions else 'more than'} {tried}"
+    return f"{lead}; a fixed form needs {needed}"
 
 
-def _at_an_unseen_site(summary: Summary) -> str:
-    if summary.method.holdout is Holdout.SITES:
-        return " That is at an unseen site."
-    if unseen := summary.unseen_site:
-        return f" At an unseen site: right {times_right(unseen.scores.accuracy.value)}, with every answer."
-    return ""
+def _tests_needed(stop: Stop, most: int) -> str:
+    """Such as "Biopsy for 36% of patients". The commonest come first."""
+    tests = sorted(stop.effort.tests if stop.effort else (), key=lambda test: -test[1].value)
+    named = [f"{shorten(name, 30)} for {share(found.value)}" for name, found in tests]
+    return listing([f"{named[0]} of patients", *named[1:]], most) if named else ""
 
 
 def method_text(method: Method) -> str:
@@ -180,10 +189,12 @@ def describe_accuracy(summary: Summary) -> str:
     step = min(max(1, round(summary.stop.questions)), summary.interview.steps)
     curves = (summary.interview, summary.naive_bayes, summary.fixed_order)
     own, simple, fixed = (share(curve.accuracy[min(step, curve.steps)].value) for curve in curves)
+    tests = _tests_needed(summary.stop, 3)
+    spared = f" The interview asks at the bedside first, and needs {tests}; the fixed order heeds no cost."
     return (
         f"After {plural(step, 'question')} the leading diagnosis is right in {own} of cases, against {simple} for "
         f"naive Bayes and {fixed} for the best fixed order. With every answer it is right in "
-        f"{share(summary.scores.accuracy.value)}."
+        f"{share(summary.scores.accuracy.value)}.{spared if tests else ''}"
     )
 
 

@@ -30,14 +30,17 @@ def short_form(model: Model, summary: Summary) -> Exhibit | None:
     needed, accuracy = fixed_form_needs(summary), summary.fixed_order.accuracy
     length = needed or summary.fixed_order.steps
     order = best_fixed_order(model, length, np.random.default_rng(model.training.seed))[:length]
+    questions = [model.questions[place] for place in order]
+    tests = listing(list(dict.fromkeys(question.test for question in questions if question.test)))
     reach = "about as often as" if needed else "less often than"
     return Exhibit(
         "The best short fixed form",
-        f"For work on paper: {plural(length, 'question')} for everybody, right {reach} the interview.",
+        f"For work on paper: {plural(length, 'question')} for everybody, right {reach} the interview."
+        + (f" Every patient needs: {tests}." if tests else ""),
         ("No.", "Question", "Answers", "Right so far"),
         [
             (str(number), question.wording, listing(question.labels, 12), interval(accuracy[number]))
-            for number, question in enumerate((model.questions[place] for place in order), 1)
+            for number, question in enumerate(questions, 1)
         ],
         "The order is the finished model's. Each held-out case was asked in the order chosen by the model that had not "
         "seen it. For the probabilities, type the forms into a table and predict for it.",

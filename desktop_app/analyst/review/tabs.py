@@ -93,7 +93,10 @@ class AccuracyTab(ChartTab):
             pair.addWidget(Text(name, "small"))
             pair.addWidget(figure)
             self.side.insertLayout(self.side.count() - 2, pair)
-        self._carried_by, self.carriers = Text("Carried most by", "small"), [Line() for _ in range(_CARRIERS)]
+        self._carried_by, self.carriers = (
+            Text("Questions that carry it, by share of the evidence", "small"),
+            [Line() for _ in range(_CARRIERS)],
+        )
         lines = QVBoxLayout()
         lines.setContentsMargins(0, 6, 0, 0)
         lines.setSpacing(2)

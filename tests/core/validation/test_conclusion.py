@@ -67,7 +67,7 @@ def test_the_headline_also_gives_the_figure_for_an_unseen_site():
     summary = found.summary
     assert summary.scores.accuracy.value == 1
     assert (summary.unseen_site.sites, summary.unseen_site.scores.accuracy.value) == (3, 0.25)
-    assert "At an unseen site: right 25 times in 100" in headline(summary)
+    assert "At an unseen site, right 25 times in 100" in headline(summary)
     assert Weakness.SITE_BOUND in weaknesses(summary)
     for scored, accuracy in ((found.scored, 1), (found.at_unseen_sites, 0.25)):
         assert [(s.name, s.cases, s.accuracy.value) for s in by_site(scored)] == [(n, 80, accuracy) for n in "ABC"]
@@ -76,6 +76,7 @@ def test_the_headline_also_gives_the_figure_for_an_unseen_site():
 def test_validation_by_site_is_its_own_figure_for_an_unseen_site():
     summary = validate(site_bound_cases(), QUICK, Scheme("site")).summary
     assert summary.unseen_site.scores == summary.scores
+    assert headline(summary).startswith("At an unseen site, no better than guessing")
     assert Weakness.SITE_BOUND not in weaknesses(summary)
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from core.summary import Curve, Holdout, Method
-from core.track_record import Stop
+from core.track_record import Effort, Stop
 from core.validation.confusion import condensed_confusion
 from core.validation.measures import estimate
 from core.validation.run import evaluate
@@ -32,6 +32,12 @@ def test_the_headline_never_flatters(accuracy, questions, expected):
     fixed = tuple(estimate(6 * step, 100) for step in range(17))
     stops = (stop(SUMMARY.threshold, accuracy),)
     assert headline(replace(SUMMARY, stops=stops, fixed_order=Curve(fixed, fixed), questions=questions)) == expected
+
+
+def test_with_tests_the_headline_says_who_needed_them():
+    tests = (("Scan", estimate(5, 100)), ("Biopsy", estimate(36, 100)))
+    spared = replace(stop(SUMMARY.threshold, 0.9), effort=Effort(100, 3, 6, 20, estimate(90, 100), tests))
+    assert headline(replace(SUMMARY, stops=(spared,))).endswith("with Biopsy for 36% of patients and Scan for 5%.")
 
 
 def test_the_default_threshold_is_the_lowest_that_loses_no_accuracy():
