@@ -30,7 +30,8 @@ def words_for(interview: Interview, prompt: Prompt) -> PromptWords:
         case Kind.QUESTION:
             return PromptWords(_place_of(questions[0], interview), questions[0].wording, questions[0].help)
         case Kind.TICK_LIST:
-            return PromptWords("Tick any that apply", stem_and_rows(questions)[0] or "Any of these?")
+            stem, tick = stem_and_rows(questions)[0], "Tick any that apply"
+            return PromptWords(tick, stem) if stem else PromptWords("", tick)
         case Kind.PROPOSAL:
             return _proposal(interview, questions)
         case Kind.WAIT:
@@ -109,6 +110,6 @@ def _could_change(interview: Interview, test: str, leader: str) -> str:
     safety = f" It may help to rule out {listing(dangers, 2)}." * bool(dangers)
     if not proposal.rivals:
         return f"It could confirm {leader}, and is unlikely to put another of the model's diagnoses ahead.{safety}"
-    rivals = " or ".join(map(isolated, proposal.rivals))
+    rivals = listing(list(map(isolated, proposal.rivals)), last="or")
     chance = percent(proposal.overturns)
     return f"It could confirm {leader}, or put {rivals} ahead. The chance of such a change is {chance}.{safety}"

@@ -30,10 +30,10 @@ def plural(count: int, noun: str, nouns: str = "") -> str:
     return f"{count:,} {nouns or (noun[:-2] + 'es' if noun.endswith('sis') else noun + 's')}"
 
 
-def listing(items: Sequence[str], most: int = 5) -> str:
+def listing(items: Sequence[str], most: int = 5, last: str = "and") -> str:
     """`a, b and c`, or `a, b and 7 more` when there are over `most`."""
     shown = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else items
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def shorten(text: str, most: int) -> str:

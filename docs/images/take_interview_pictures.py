@@ -4,13 +4,17 @@ import csv
 import os
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
-from core.consultation.advice import advise
+from core.consultation.prompts import Kind, Prompt, recommended
 from core.interview.state import Interview
+from core.interview.stopping import Phase
 from desktop_app.clinician.cards.details_card import HISTORY
 from desktop_app.clinician.window import MainWindow
 from desktop_app.support.theme import theme
@@ -28,33 +32,33 @@ def settle(window: MainWindow) -> None:
 def take(window: MainWindow, name: str, widget: QWidget | None = None) -> None:
     settle(window)
     picture = (widget or QApplication.activeModalWidget() or window).grab().toImage()
+    if (popup := QApplication.activePopupWidget()) and (field := popup.focusProxy()):
+        with QPainter(picture) as painter:
+            painter.drawPixmap(field.mapTo(widget or window, QPoint(0, field.height())), popup.grab())
     picture.convertToFormat(QImage.Format.Format_RGB888).save(str(Path(__file__).with_name(f"{name}.png")))
     if sheet := QApplication.activeModalWidget():
         sheet.close()
         window.activateWindow()
 
 
-def replay(interview: Interview, row: dict[str, str], questions: int) -> Interview:
-    while len(interview.replies) < questions and interview.next_question:
-        interview = interview.answer(interview.next_question, row[interview.next_question])
-    return interview
-
-
-def open_a_close_call(window: MainWindow, example: Example, questions: int) -> dict[str, str]:
-    """Answer as the past case does whose leading diagnosis is nearest 65% after that many questions."""
+def reach(window: MainWindow, example: Example, wanted: Callable[[Interview], bool]) -> dict[str, str]:
+    """Answer as the first past case does whose interview comes to such a point."""
+    window.consultation.draft.clear()
     window.open(example.model)
     settle(window)
-    start = window.consultation.interview
-
-    def distance(row: dict[str, str]) -> float:
-        interview = replay(start, row, questions)
-        return abs(float(interview.probabilities.max()) - 0.65) + bool(advise(interview).warning)
-
     with example.table.open(encoding="utf-8", newline="") as file:
-        row = min(csv.DictReader(file), key=distance)
-    for question_id, text in replay(start, row, questions).answers.items():
-        window.consultation.answer(question_id, text)
-    return row
+        for row in csv.DictReader(file):
+            interview, screens = window.consultation.interview, []
+            while (
+                not wanted(interview) and interview.next_questions and interview.standing.phase is not Phase.CONFIRMED
+            ):
+                screens.append({question_id: row[question_id] or None for question_id in interview.next_questions})
+                interview = interview.answer_all(screens[-1])
+            if wanted(interview):
+                for answers in screens:
+                    window.consultation.answer_all(answers)
+                return row
+    raise LookupError(f"No case of {example.table.name} comes to that point.")
 
 
 def take_all() -> None:
@@ -62,23 +66,35 @@ def take_all() -> None:
     window = MainWindow()
     window.resize(1280, 720)
     window.show()
-    consultation, screen = window.consultation, window.interview_screen
+    consultation, screen, (skin, heart) = window.consultation, window.interview_screen, EXAMPLES
+    card = screen.question
 
-    row = open_a_close_call(window, EXAMPLES[0], questions=4)
-    consultation.describe("Clinic 2, 09:40", "")
+    reach(window, skin, lambda _: True)
+    card.search.resume("scaling moderate, no itch, age 45")
+    take(window, "interview-opening", card)
+
+    QTest.keyClick(card.search, Qt.Key.Key_Return)
+    consultation.amend(reference="Clinic 2, 09:40")
+    settle(window)
+    card.ticks.take_key("2")
     take(window, "interview")
+    consultation.pick(consultation.question_id)
     screen.show_why()
+    QApplication.activeModalWidget().resize(980, 450)  # the screen that Qt makes up is narrower
     take(window, "interview-why")
-    while not advise(consultation.interview).stop and (question_id := consultation.question_id):
-        consultation.answer(question_id, row[question_id])
+
+    row = reach(window, skin, lambda each: recommended(each).kind is Kind.PROPOSAL and each.probabilities.max() < 0.7)
+    take(window, "interview-test", card)
+    results = consultation.prompt.questions
+    consultation.put_off(*results)
+    consultation.draft.update({question_id: row[question_id] for question_id in results[:5]})
+    consultation.bring(Prompt(Kind.RESULTS, results))
+    take(window, "interview-results", card)
+    consultation.answer_all({question_id: row[question_id] for question_id in results})
     take(window, "interview-advice", screen.diagnoses)
 
-    open_a_close_call(window, EXAMPLES[1], questions=5)
-    consultation.describe("Bed 4", "")
-    unanswered = (
-        question for question in consultation.model.questions if question.id not in consultation.interview.replies
-    )
-    consultation.pick(next(question.id for question in unanswered if question.scale))
+    reach(window, heart, lambda each: len(each.replies) > 2 and 0.6 < each.posterior["Coronary artery disease"] < 0.85)
+    consultation.amend(reference="Bed 4")
     screen.details.tabs.setCurrentIndex(HISTORY)
     theme().choose("dark")
     take(window, "interview-dark")

@@ -104,6 +104,7 @@ class QuestionCard(QuestionFrame):
         elif act and key == ENTER_KEY and self.typing.in_a_burst() > 1:
             self.typing.forget()
             self.place.setText("Typed like a number: Enter again to confirm")
+            self.place.show()
             announce(self, self.place.text())
         elif act and (key == ENTER_KEY or not self.typing.in_a_burst()):
             steps = self._consultation.steps
@@ -167,8 +168,8 @@ class QuestionCard(QuestionFrame):
     def _ask(self) -> None:
         consultation, interview = self._consultation, self._consultation.interview
         self.questions = [interview.model.questionnaire[each] for each in consultation.prompt.questions]
-        self.setFocus()  # before a widget that has it is hidden
         self.search.reset()
+        self.setFocus()  # before a widget that has it is hidden
         self._choices, self._acts, self._unshown_keys = [], {}, {}
         self.buttons.offer((), ())
         self.form.offer(self.questions if consultation.prompt.is_form else (), with_help=self._kind is Kind.OPENING)
