@@ -5,11 +5,9 @@ import re
 import unicodedata
 from collections.abc import Collection
 
-from core.support.answer_words import NO, NOT_APPLICABLE, NOTHING, SEXES, UNKNOWN, YES, vocabulary
+from core.support.answer_words import NO, NOT_APPLICABLE, YES, vocabulary
 from core.support.cell_text import parse_number, spelling_key
 from core.support.phrases import listing, shorten
-
-__all__ = ["NO", "NOTHING", "NOT_APPLICABLE", "SEXES", "UNKNOWN", "YES", "vocabulary"]
 
 AGE = vocabulary("age, alter, edad, idade, eta, leeftijd, vek, wiek, alder, возраст, 年龄")
 DIAGNOSIS_WORDS = vocabulary(
