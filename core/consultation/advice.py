@@ -18,6 +18,7 @@ STATES = {
     Phase.UNRELIABLE: "Cannot be confirmed",
     Phase.EXHAUSTED: "Inconclusive",
 }
+HELD_BACK = "Not yet: a can't-miss diagnosis is open"
 
 
 class Verdict(StrEnum):
@@ -61,9 +62,14 @@ def advise(interview: Interview) -> Advice:
     record = _record(interview) if verdict in (Verdict.CONFIDENT, Verdict.INCONCLUSIVE) else ""
     if standing.oddest is None:
         return Advice(verdict, standing.phase, headline, reason, record, urgent=urgent)
-    oddest = answered(interview.model.questionnaire[standing.oddest].wording, answer_label(interview, standing.oddest))
-    warning = f"These answers fit none of the model's diagnoses well. The oddest is “{isolated(oddest)}”."
+    wording = interview.model.questionnaire[standing.oddest].wording
+    warning = misfit_warning(wording, answer_label(interview, standing.oddest))
     return Advice(verdict, standing.phase, headline, reason, "", warning, standing.oddest, urgent)
+
+
+def misfit_warning(wording: str, answer: str) -> str:
+    oddest = isolated(answered(wording, answer))
+    return f"These answers fit none of the model's diagnoses well. The oddest is “{oddest}”."
 
 
 def urgency(name: str, note: str) -> str:
@@ -101,7 +107,7 @@ def _grounds(interview: Interview, verdict: Verdict) -> tuple[str, str]:
             unchecked = ", but something else cannot be ruled out" * (probability >= threshold and not dangers)
             return state, f"{leads}{unchecked}, and {left}.{still_open}"
     if verdict is Verdict.HELD_BACK:
-        return "Not yet: a can't-miss diagnosis is open", f"{leads}, but {dangers} cannot be ruled out yet."
+        return HELD_BACK, f"{leads}, but {dangers} cannot be ruled out yet."
     if not interview.replies:
         return "No answers yet", "These are the probabilities before any question."
     if phase is Phase.CONFIRMING:
