@@ -22,7 +22,7 @@ from desktop_app.support.console import check_output, prepare_for_pdf, show, sho
 
 # A flag that is not given stays None, and so leaves a project's setting alone.
 _ON: dict[str, Any] = {"action": "store_const", "const": True}
-_OFF = _ON | {"const": False}
+_OFF: dict[str, Any] = _ON | {"const": False}
 _FOR_DIAGNOSES = ("scheme", "report", "subgroups", "rare", "complete")
 _CODEBOOK = {
     "name": "each column's name",
