@@ -63,7 +63,7 @@ def match_cases(
     """
     questionnaire, diagnoses = model.questionnaire, _diagnoses_of(model)
     target, patient, site = (name and find_column(table, name).name for name in (target, patient, site))
-    table = conformed(table, questionnaire, [name for name in (target, patient, site) if name])
+    headed, table = table, conformed(table, questionnaire, [name for name in (target, patient, site) if name])
     require_settled(table.decisions)
     sources = [columns_of(table, question) for question in questionnaire]
     absent = (q for q, columns in zip(questionnaire, sources, strict=True) if not columns and q.evidence)
@@ -93,7 +93,10 @@ def match_cases(
     cases = PastCases(questionnaire, tuple(values), (*diagnoses, *new), labels, table.rows)
     if target or patient or site:
         groups = replace(plan or Plan(None, ()), target=target, entries=(), patient=patient, site=site)
-        cases = with_groups(cases, table, replace(groups, subgroups=tuple(filter(table.find, groups.subgroups))))
+        # A subgroup may go by its header in the export, or by its name on the form.
+        renamed = (table.find(name) for name in groups.subgroups if not headed.find(name))
+        both = replace(headed, columns=(*headed.columns, *filter(None, renamed)))
+        cases = with_groups(cases, both, replace(groups, subgroups=tuple(filter(both.find, groups.subgroups))))
     return Match(cases, missing, tuple(column.name for column in unused), identifiers, new, tuple(notes))
 
 

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 from core.errors import TableError
+from core.questionnaire import Questionnaire
 from core.tables.apply.building import build_cases
 from core.tables.apply.matching import find_target, match_cases
 from core.tables.loading import read_table
+from core.tables.plan.choices import Plan
 from core.training.cut_points import with_cut_points
 from tests.core.tables.samples import clinic, planned, with_column, write
 
@@ -103,3 +105,13 @@ def test_diagnoses_are_found_by_the_codes_that_training_knew(tmp_path, trained):
     coded = replace(trained, spellings=(("7",), ("8",), ("9",)))
     table = read_table(write(tmp_path, "fever,ward,result\nyes,7,9\nno,2,7\nno,3,8\n"))
     assert match_cases(table, coded, find_target(table, coded)).cases.labels.tolist() == [2, 0, 1]
+
+
+@pytest.mark.parametrize("subgroup", ["visit-cough", "cough"])
+def test_a_forms_export_matches_by_its_names(tmp_path, trained, subgroup):
+    form = replace(trained, questionnaire=Questionnaire(tuple(replace(q, form="visit") for q in trained.questionnaire)))
+    header, *rows = clinic()
+    table = read_table(write(tmp_path, [[f"visit-{name}" for name in header], *rows]))
+    match = match_cases(table, form, "diagnosis", plan=Plan(None, (), subgroups=(subgroup,)))
+    np.testing.assert_array_equal(match.cases.codes(form.questionnaire), trained.codes(trained.questionnaire))
+    assert [each.names for each in match.cases.subgroups] == [("None", "Mild", "Severe")]
