@@ -13,6 +13,7 @@ from core.validation.result import CONFIDENT, Validation
 from core.validation.stops import TOLERANCE
 
 _MANY_UNFINISHED = 0.05
+_MOSTLY = 0.5
 
 
 def headline(summary: Summary) -> str:
@@ -32,6 +33,8 @@ def _verdict(summary: Summary) -> str:
     lead = f"right {times_right(stop.accuracy.value)} after {plural(round(stop.questions), 'question')} on average"
     if stop.unfinished and stop.unfinished.share >= _MANY_UNFINISHED:
         lead += f", asking {summary.interview.steps} at most"
+    if stop.inconclusive and stop.inconclusive.share > _MOSTLY:
+        lead += f", though {share(stop.inconclusive.share)} end inconclusive"
     # A fixed form heeds no cost, so its length is no fair match for an interview that spares tests.
     if tests := _tests_needed(stop, 2):
         return f"{lead}, with {tests}"

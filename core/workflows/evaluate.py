@@ -10,6 +10,7 @@ from core.model import Model
 from core.progress import SILENT, Progress
 from core.support import case_columns
 from core.tables.apply.matching import find_target, match_cases
+from core.tables.dictionary.exports import find_column
 from core.tables.plan.choices import Plan
 from core.tables.plan.patients import interviews_in
 from core.tables.table import Table
@@ -85,13 +86,13 @@ def target_of(table: Table, model: Model | PastCases) -> str:
 def _check(model: Model, table: Table, roles: Roles, progress: Progress) -> tuple[Checked, Validation | None]:
     """Also the validation on whatever answers there are, whole forms or not."""
     refuse_groups(model)
-    target = table.column(roles.target or target_of(table, model)).name
+    target = find_column(table, roles.target or target_of(table, model)).name
     exports, in_use_only = table.interviews, interviews_in(table).all()
     use = use_of(model, table, target) if exports is None else use_of(model, exports, case_columns.DIAGNOSIS)
     origin = Origin(sources_of(table), rows=len(table))
     if use and in_use_only and use.outcomes == sum(count for _, count in use.unlisted):
         return Checked(Dossier(model, None, origin, use), table.notes), None
-    split = Plan(None, (), subgroups=tuple(table.column(name).name for name in roles.subgroups))
+    split = Plan(None, (), subgroups=tuple(find_column(table, name).name for name in roles.subgroups))
     match = match_cases(table, model, target, roles.patient, roles.site, progress.part(0, 0.1), split)
     found = evaluate(model, match.cases, progress.part(0.1, 1))
     notes = match.notes if roles.target else (f'The diagnoses were taken from the column "{target}".', *match.notes)

@@ -15,7 +15,7 @@ from core.support.phrases import DISCLAIMER
 from core.validation.dossier import Dossier
 from core.validation.exhibits import contents
 from core.validation.exhibits.accuracy import MOST_IN_MATRIX
-from core.validation.exhibits.exhibit import Panels, SummaryChart
+from core.validation.exhibits.exhibit import Exhibit, Panels, SummaryChart
 from desktop_app.charts import validation as charts
 from desktop_app.charts.style import chart_style
 from desktop_app.charts.validation_panels import draw_panels, rows_of
@@ -42,9 +42,17 @@ def write_report(dossier: Dossier, path: Path, progress: Progress = SILENT) -> N
         headline=contents.headline(dossier),
         warnings=contents.warning_texts(dossier),
         exhibits=exhibits,
+        widths=_widths,
         most_rows=_MOST_ROWS,
     )
     write_pdf(path, body, title, pictures, private=any(exhibit.lists_patients for exhibit in exhibits))
+
+
+def _widths(exhibit: Exhibit) -> list[int]:
+    """Of the first column, as a percentage, where it is a label or a short figure."""
+    if not exhibit.header:
+        return [25]
+    return [8] if max(len(row[0]) for row in (exhibit.header, *exhibit.rows)) < 6 else []
 
 
 def _drawing(chart: SummaryChart | Panels, dossier: Dossier) -> tuple[Callable[[Figure], None], int]:

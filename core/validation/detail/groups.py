@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.cases import PastCases, Subgroups
 from core.support.arrays import Ints
 from core.support.estimates import Estimate
 from core.validation import measures
@@ -35,9 +36,18 @@ def by_site(scored: Scored | None) -> list[GroupScores]:
 def by_subgroup(scored: Scored) -> dict[str, list[GroupScores]]:
     """By the name of the column that makes the groups."""
     return {
-        split.column: sorted(_by_group(scored, split.index, split.names), key=lambda group: not group.name)
+        split.column: sorted(
+            _by_group(scored, split.index, _labelled(split, scored.cases)), key=lambda group: not group.name
+        )
         for split in scored.cases.subgroups
     }
+
+
+def _labelled(split: Subgroups, cases: PastCases) -> list[str]:
+    """A code goes by its label, where the column is a question too."""
+    answers = cases.questionnaire[split.column].answers if split.column in cases.questionnaire else ()
+    labels = {answer.code: answer.label for answer in answers}
+    return [labels.get(name, name) for name in split.names]
 
 
 def _by_group(scored: Scored, index: Ints, names: Sequence[str]) -> list[GroupScores]:

@@ -1,16 +1,18 @@
 """The account of the purpose, the data, its gaps and the method."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
-from core.cases import Values
+from core.cases import FEW_PATIENTS
 from core.facts import stated_facts
 from core.model import Model
 from core.question import Question
 from core.support.cell_text import format_number
 from core.support.phrases import listing, plural, share
 from core.tables.concerns import Concern, explain
+from core.validation.detail.answers import Answered
 from core.validation.dossier import Origin
 from core.validation.exhibits.exhibit import Exhibit
 from core.validation.result import Validation
@@ -26,7 +28,7 @@ def purpose(model: Model) -> Exhibit:
     return Exhibit("Purpose", rows=[(label, text or _NOT_STATED) for label, text in stated.items()])
 
 
-def data(model: Model, validation: Validation, origin: Origin) -> Exhibit:
+def data(model: Model, validation: Validation, origin: Origin, answers: Sequence[Answered]) -> Exhibit:
     profile = validation.profile
     repeats = profile.patients < profile.rows
     rows = f"{plural(profile.rows, 'row')}, {profile.labelled:,} with a diagnosis"
@@ -49,7 +51,7 @@ def data(model: Model, validation: Validation, origin: Origin) -> Exhibit:
             ("Tested on", f"{origin.tested}: {rows}" if origin.tested else rows),
             ("Outcome", f"The diagnosis recorded in the table: {mix}."),
             ("Predictors", f"{plural(len(model.questions), 'question')}, {numbers:,} of them numeric."),
-            *_missing(model, validation),
+            *_missing(model, answers),
         ],
     )
 
@@ -69,22 +71,31 @@ def left_out(origin: Origin) -> Exhibit | None:
     return Exhibit("Columns left out", header=("Columns", "Reason"), rows=rows)
 
 
-def characteristics(model: Model, validation: Validation) -> Exhibit:
-    """The most often unknown first, so that a shortened list loses the least."""
-    columns = zip(validation.profile.unknown, model.questions, validation.profile.columns, strict=True)
+def characteristics(model: Model, validation: Validation, answers: Sequence[Answered]) -> Exhibit:
+    """What is always asked and what carries the model come first, so that a shortened list loses the least."""
+    carriers = {carrier.question for carrier in validation.summary.carriers}
+    ordered = sorted(
+        zip(model.questions, answers, strict=True),
+        key=lambda pair: (not pair[0].ask_first, pair[0].id not in carriers, bool(pair[0].condition)),
+    )
     return Exhibit(
         "The cases' characteristics",
         header=("Question", "Answers", "Unknown"),
-        rows=[
-            (question.wording, _spread(question, values), share(unknown))
-            for unknown, question, values in sorted(columns, key=lambda column: -column[0])
-        ],
-        note="Shares are of the rows whose answer is known. A number has its median and its quartiles.",
+        rows=[(question.wording, _spread(question, given), _unknown(given)) for question, given in ordered],
+        note=(
+            "An answer's share is of those that are known, and the share unknown is of the rows to which the question "
+            "applied. A number has its median and its quartiles."
+        ),
     )
 
 
-def lone_answers(model: Model, validation: Validation) -> Exhibit | None:
-    rows = [(model.questions[q].wording, model.questions[q].labels[a]) for q, a in validation.profile.lone_answers]
+def lone_answers(model: Model, answers: Sequence[Answered]) -> Exhibit | None:
+    rows = [
+        (question.wording, question.describe(value))
+        for question, given in zip(model.questions, answers, strict=True)
+        if not question.scale
+        for value in given.values[given.counts == 1]
+    ]
     text, header = "They are too seldom to learn from.", ("Question", "Answer")
     return Exhibit("Answers that occur only once", text, header, rows, lists_patients=True) if rows else None
 
@@ -127,32 +138,39 @@ def method(model: Model, validation: Validation) -> Exhibit:
     return Exhibit("Method", rows=list(rows.items()))
 
 
-def _missing(model: Model, validation: Validation) -> list[tuple[str, str]]:
-    unknown, ticks = validation.profile.unknown, sum(question.blank is not None for question in model.questions)
-    extent = f"{share(sum(unknown), len(unknown))} of answers, in {plural(sum(map(bool, unknown)), 'question')}."
+def _missing(model: Model, answers: Sequence[Answered]) -> list[tuple[str, str]]:
+    ticks, gaps = sum(question.blank is not None for question in model.questions), sum(a.unknown > 0 for a in answers)
+    known, unknown, skipped = np.sum([(a.known, a.unknown, a.skipped) for a in answers], axis=0).tolist()
+    extent = "No answer is unknown."
+    if unknown:
+        extent = f"{share(unknown, known + unknown)} of answers, in {plural(gaps, 'question')}."
+    if skipped:
+        extent += f" That leaves out the {share(skipped, known + unknown + skipped)} of cells that did not apply."
     handling = (
         "An unknown answer is left out of the likelihood. Nothing is imputed, and no row is dropped for its gaps."
     )
     if ticks:
         handling += f" In {plural(ticks, 'question')} a blank cell is read as an answer, as on a tick sheet."
-    rows = [("Unknown", extent if any(unknown) else "No answer is unknown."), ("Missing values", handling)]
+    rows = [("Unknown", extent), ("Missing values", handling)]
     if model.training.unlabelled:
         fate = "helped, and joined the training" if model.training.unlabelled_used else "were set aside"
         rows.append(("No diagnosis", f"Training rows without a diagnosis ({model.training.unlabelled:,}) {fate}."))
     return rows
 
 
-def _spread(question: Question, column: Values) -> str:
-    known = ~np.isnan(column.distinct)
-    values, counts = column.distinct[known], np.bincount(column.index, minlength=len(known))[known]
-    if not counts.sum():
-        return "–"
+def _unknown(given: Answered) -> str:
+    return share(given.unknown, applied) if (applied := given.known + given.unknown) else "–"
+
+
+def _spread(question: Question, given: Answered) -> str:
+    if given.known < FEW_PATIENTS:
+        return f"Under {FEW_PATIENTS} answers"
     if question.scale:
-        quartiles = np.quantile(np.repeat(values, counts), (0.25, 0.5, 0.75))
+        quartiles = np.quantile(np.repeat(given.values, given.counts), (0.25, 0.5, 0.75))
         low, middle, high = (format_number(float(f"{value:.4g}")) for value in quartiles)
         return f"{middle} {question.scale.unit}".rstrip() + f" ({low} to {high})"
-    times = np.bincount(values.astype(int), counts, question.width).astype(int).tolist()
-    answers = [f"{label}: {n:,} ({share(n, sum(times))})" for label, n in zip(question.labels, times, strict=True)]
+    times = np.bincount(given.values.astype(int), given.counts, question.width).astype(int).tolist()
+    answers = [f"{label}: {n:,} ({share(n, given.known)})" for label, n in zip(question.labels, times, strict=True)]
     more = f"; and {len(answers) - _MOST_ANSWERS} more" if len(answers) > _MOST_ANSWERS else ""
     blank = "" if question.blank is None else f'. A blank is "{question.describe(question.value_of(""))}"'
     return "; ".join(answers[:_MOST_ANSWERS]) + more + blank

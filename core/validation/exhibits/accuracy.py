@@ -1,8 +1,9 @@
 """How often the model is right: overall, for each diagnosis, at each site and in each subgroup."""
 
 from core.cases import FEW_PATIENTS
+from core.model import Model
 from core.summary import Holdout, Summary
-from core.support.phrases import percent
+from core.support.phrases import percent, plural
 from core.validation import sentences
 from core.validation.confusion import commonest_mix_ups
 from core.validation.detail.groups import GroupScores, by_site, by_subgroup
@@ -46,7 +47,7 @@ def against_baselines(summary: Summary) -> Exhibit:
     )
 
 
-def by_diagnosis(summary: Summary) -> Exhibit:
+def by_diagnosis(model: Model, summary: Summary) -> Exhibit:
     return Exhibit(
         "Each diagnosis against the rest",
         header=("Diagnosis", "Cases", "Sensitivity", "Specificity", "PPV", "NPV", "AUC"),
@@ -58,7 +59,7 @@ def by_diagnosis(summary: Summary) -> Exhibit:
                 *(interval(found, 0) for found in (d.positive_predictive_value, d.negative_predictive_value)),
                 bounded(d.auc, d.auc_interval, 2),
             )
-            for d in summary.diagnoses
+            for d in summary.diagnoses[: len(model.diagnoses)]
         ],
         note=(
             "With every answer. PPV and NPV are the positive and negative predictive values, and AUC is the area under "
@@ -80,7 +81,8 @@ def mistakes(validation: Validation, most: int) -> Exhibit:
 
 
 def sites(validation: Validation) -> Exhibit | None:
-    if not (seen := by_site(validation.scored)):
+    every = by_site(validation.scored)
+    if not (seen := [site for site in every if site.cases >= FEW_PATIENTS]):
         return None
     unseen = {site.name: site for site in by_site(validation.at_unseen_sites)}
     text = "A site is unseen when the model had no case from it, as in a clinic that is new to the model."
@@ -88,10 +90,12 @@ def sites(validation: Validation) -> Exhibit | None:
     last = [unseen.get(site.name, site) for site in seen]
     rows = [[*_named(site), *_figures(site), f"{site.csmf_accuracy:.2f}"] for site in last]
     if unseen and validation.summary.method.holdout is not Holdout.SITES:
-        header[2:2] = "Right when seen", *_CALIBRATION
+        header += "Right when seen", "Cal. error when seen"
         for row, site in zip(rows, seen, strict=True):
-            row[2:2] = _figures(site)
+            row += _figures(site)[::2]
     note = f"{_ABOUT_CALIBRATION} CSMF is the accuracy of the site's shares of each diagnosis."
+    if small := len(every) - len(seen):
+        note += f" Left out: {plural(small, 'site')} with under {FEW_PATIENTS} cases."
     return Exhibit("Each site", text if unseen else "", header, rows, note)
 
 

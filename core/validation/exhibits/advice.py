@@ -8,6 +8,8 @@ from core.validation.measures import estimate
 from core.validation.result import Validation
 from core.validation.sentences import interval
 
+_NEVER = "Never"
+
 
 def stopping(summary: Summary) -> Exhibit:
     header, rows = ("The interview ended", "Share", "Leading diagnosis right"), sentences.endings(summary.stop)
@@ -21,17 +23,18 @@ def by_diagnosis(validation: Validation) -> Exhibit | None:
     rows = [
         (
             scores.name,
-            f"{times:,}" if is_reliable(scores) else "Never",
+            f"{times:,}" if is_reliable(scores) else _NEVER,
             interval(estimate(right, times, stop.independence) if times else None),
         )
         for scores, (times, right) in zip(validation.interviews.scores, stop.confident.by_leader, strict=False)
     ]
+    note = f"“{_NEVER}” marks a diagnosis that validation found too seldom for confident advice."
     return Exhibit(
         "Each diagnosis's advice",
         "The record that a clinician sees beside confident advice.",
         ("Diagnosis", "Advised confidently", "Then right"),
         rows,
-        "“Never” marks a diagnosis that validation found too seldom for confident advice.",
+        note if any(row[1] == _NEVER for row in rows) else "",
     )
 
 

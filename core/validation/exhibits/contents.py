@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from enum import Flag, auto
+from functools import cache
 
 from core.progress import SILENT, Progress
 from core.validation import cautions, sentences
+from core.validation.detail.answers import answers_of
 from core.validation.dossier import Dossier
 from core.validation.exhibits import account, accuracy, advice, in_use, probabilities, questions, versus
 from core.validation.exhibits.exhibit import Exhibit
@@ -59,14 +61,14 @@ def _topics(dossier: Dossier) -> Iterator[_Topic]:
     if not (validation := dossier.validation):
         yield Medium.REPORT, lambda: account.purpose(model)
         return
-    summary = validation.summary
+    summary, answers = validation.summary, cache(lambda: answers_of(validation.scored.cases))
     yield _EVERYWHERE, lambda: accuracy.key_figures(summary)
     yield Medium.REPORT, lambda: accuracy.against_questions(summary)
     yield _EVERYWHERE, lambda: questions.carriers(model, summary)
     yield _EVERYWHERE, lambda: accuracy.sites(validation)
     yield _EVERYWHERE, lambda: accuracy.subgroups(validation)
     yield Medium.REPORT, lambda: account.purpose(model)
-    yield Medium.REPORT, lambda: account.data(model, validation, origin)
+    yield Medium.REPORT, lambda: account.data(model, validation, origin, answers())
     yield Medium.REPORT, lambda: account.left_out(origin)
     yield Medium.REPORT, lambda: account.method(model, validation)
     yield Medium.REPORT, lambda: accuracy.against_baselines(summary)
@@ -74,7 +76,7 @@ def _topics(dossier: Dossier) -> Iterator[_Topic]:
     yield _ON_REQUEST, lambda: advice.under_stress(summary)
     yield _EVERYWHERE, lambda: advice.tests(summary)
     yield _EVERYWHERE, lambda: advice.by_diagnosis(validation)
-    yield _EVERYWHERE, lambda: accuracy.by_diagnosis(summary)
+    yield _EVERYWHERE, lambda: accuracy.by_diagnosis(model, summary)
     yield _ON_REQUEST, lambda: probabilities.roc_curves(model, validation)
     yield Medium.REPORT, lambda: probabilities.of_the_leader(summary)
     yield _ON_REQUEST, lambda: probabilities.calibration_by_diagnosis(model, validation)
@@ -83,5 +85,5 @@ def _topics(dossier: Dossier) -> Iterator[_Topic]:
     yield Medium.REPORT, lambda: accuracy.mistakes(validation, 25)
     yield Medium.TERMINAL, lambda: accuracy.mistakes(validation, 5)
     yield _ON_REQUEST, lambda: questions.short_form(model, summary)
-    yield _ON_REQUEST, lambda: account.characteristics(model, validation)
-    yield Medium.REPORT, lambda: account.lone_answers(model, validation)
+    yield _ON_REQUEST, lambda: account.characteristics(model, validation, answers())
+    yield Medium.REPORT, lambda: account.lone_answers(model, answers())

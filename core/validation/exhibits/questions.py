@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from core.conditions import questions_named
 from core.model import Model
 from core.question import Question
 from core.summary import Summary
-from core.support.phrases import listing, plural, share
+from core.support.phrases import listing, plural, share, shorten
 from core.tables.table import name_key
 from core.validation.baselines import best_fixed_order
 from core.validation.exhibits.exhibit import Exhibit
@@ -35,16 +36,27 @@ def short_form(model: Model, summary: Summary) -> Exhibit | None:
     reach = "about as often as" if needed else "less often than"
     return Exhibit(
         "The best short fixed form",
-        f"For work on paper: {plural(length, 'question')} for everybody, right {reach} the interview."
+        f"For work on paper: {plural(length, 'question')} in one order, right {reach} the interview."
         + (f" Every patient needs: {tests}." if tests else ""),
         ("No.", "Question", "Answers", "Right so far"),
         [
-            (str(number), question.wording, listing(question.labels, 12), interval(accuracy[number]))
+            (str(number), _on_paper(question, model), _choices(question), interval(accuracy[number]))
             for number, question in enumerate(questions, 1)
         ],
         "The order is the finished model's. Each held-out case was asked in the order chosen by the model that had not "
         "seen it. For the probabilities, type the forms into a table and predict for it.",
     )
+
+
+def _on_paper(question: Question, model: Model) -> str:
+    openers = [f"“{shorten(model.questionnaire[name].wording, 50)}”" for name in questions_named(question.condition)]
+    return question.wording + (f" (only if it applies, by {listing(openers, 3)})" if openers else "")
+
+
+def _choices(question: Question) -> str:
+    if question.scale:
+        return f"A number, in {question.scale.unit}" if question.scale.unit else "A number"
+    return shorten(" / ".join(question.labels), 200)
 
 
 def _with_column(question: Question) -> str:

@@ -6,12 +6,14 @@ from core.validation.exhibits.exhibit import Exhibit
 
 
 def headline(comparison: Comparison) -> str:
-    found, (first, second) = comparison.accuracy, (shorten(name, 40) for name in comparison.names)
+    found, (first, second) = comparison.accuracy, (f"“{shorten(name, 40)}”" for name in comparison.names)
     cases = f"on the same {plural(comparison.cases, 'case')}"
     if not found.clear:
         return f"Neither model is clearly right more often {cases}: they differ by {_gap(found, 100, 1)} points."
     better, worse = (first, second) if found.low > 0 else (second, first)
-    return f"{better} is right more often than {worse}, by {100 * abs(found.first - found.second):.1f} points {cases}."
+    least, most = sorted(100 * abs(end) for end in (found.low, found.high))
+    lead = f"{100 * abs(found.first - found.second):.1f} points ({least:.1f} to {most:.1f})"
+    return f"{better} is right more often than {worse} {cases}, by {lead}."
 
 
 def warning_texts(comparison: Comparison) -> list[str]:
@@ -29,7 +31,10 @@ def table(comparison: Comparison) -> Exhibit:
         """More of a share is better, and less of anything else."""
         scale, unit = (100, "%") if is_share else (1, "")
         both = (f"{scale * value:.{digits}f}{unit}" for value in (found.first, found.second))
-        better = ("The first" if (found.low > 0) == is_share else "The second") if found.clear else "Neither"
+        better = names[(found.low > 0) != is_share] if found.clear else "Neither"
+        if found is comparison.questions and (right := comparison.accuracy_at_stop) and right.clear:
+            # Stopping sooner is no merit in the model that is then wrong more often.
+            better = better if (right.low > 0) == (found.high < 0) else "Neither"
         return label, *both, _gap(found, scale, digits), better
 
     measures = (

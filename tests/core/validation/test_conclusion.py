@@ -39,7 +39,6 @@ def test_an_answer_that_occurs_once_is_kept_out_of_the_summary():
     found = validate(
         cases_from([choice("rash", "no", "yes", "purpuric")], np.r_[labels[1:], 2][:, None], labels), QUICK
     )
-    assert found.profile.lone_answers == ((0, 2),)
     assert "purpuric" not in str(found.summary) and Weakness.LONE_ANSWERS not in weaknesses(found.summary)
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from core.summary import Curve, Holdout, Method
-from core.track_record import Effort, Stop
+from core.track_record import Effort, Ending, Stop
 from core.validation.confusion import condensed_confusion
 from core.validation.measures import estimate
 from core.validation.run import evaluate
@@ -38,6 +38,11 @@ def test_with_tests_the_headline_says_who_needed_them():
     tests = (("Scan", estimate(5, 100)), ("Biopsy", estimate(36, 100)))
     spared = replace(stop(SUMMARY.threshold, 0.9), effort=Effort(100, 3, 6, 20, estimate(90, 100), tests))
     assert headline(replace(SUMMARY, stops=(spared,))).endswith("with Biopsy for 36% of patients and Scan for 5%.")
+
+
+def test_the_headline_says_so_when_most_interviews_end_inconclusive():
+    unsure = replace(stop(SUMMARY.threshold, 0.9), inconclusive=Ending(0.84, estimate(80, 100)))
+    assert "on average, though 84% end inconclusive;" in headline(replace(SUMMARY, stops=(unsure,)))
 
 
 def test_the_default_threshold_is_the_lowest_that_loses_no_accuracy():

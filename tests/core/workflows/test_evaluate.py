@@ -104,8 +104,20 @@ def test_two_models_are_compared_case_by_case_whatever_the_order_of_their_diagno
     assert dossier.comparison.accuracy.first == dossier.validation.summary.scores.accuracy.value
     assert dossier.comparison.accuracy.high < 0 < dossier.comparison.log_loss.low
     assert dossier.comparison.questions.first == pytest.approx(dossier.validation.summary.stop.questions)
-    assert contents.headline(dossier).startswith("Ward is right more often than Blind")
-    assert [row[-1] for row in contents.exhibits(dossier, contents.Medium.TERMINAL)[0].rows[:4]] == ["The second"] * 4
+    assert contents.headline(dossier).startswith("“Ward” is right more often than “Blind”")
+    assert [row[-1] for row in contents.exhibits(dossier, contents.Medium.TERMINAL)[0].rows] == ["Ward"] * 4 + [
+        "Neither"
+    ]
+
+
+def test_repeat_visits_make_a_comparison_no_surer(forms, tmp_path):
+    lines = [f"p{n},{','.join(cells)}" for n, cells in enumerate(forms.cells(range(60)))]
+    blind = replace(MODEL, evidence=replace(MODEL.evidence, question=np.array([1.0, 0, 0, 0, 0, 0])))
+    tables = (table_of(tmp_path / "visits.csv", ",".join(["who", *forms.names]), lines * times) for times in (1, 4))
+    roles = Roles(patient="who")
+    once, again = (compare_models((MODEL, blind), ("a", "b"), table, roles).dossier.comparison for table in tables)
+    assert again.cases == 4 * once.cases
+    assert (again.log_loss.low, again.log_loss.high) == pytest.approx((once.log_loss.low, once.log_loss.high), rel=1e-3)
 
 
 def test_a_real_export_gives_back_what_the_clinicians_saw(tmp_path):

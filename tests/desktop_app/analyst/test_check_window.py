@@ -46,7 +46,7 @@ def test_another_model_is_compared_on_the_same_cases(show, model, tmp_path):
     core.save(replace(model, evidence=blind, facts=Facts("Blind")), tmp_path / "blind.nextdx")
     analyst = show(window := CheckWindow(model, write_rows(tmp_path / "new.csv", ward_rows(90, seed=1))))
     analyst.click(window.compare, tmp_path / "blind.nextdx")
-    assert "is right more often than Blind" in window.view.headline.text()
+    assert "is right more often than “Blind”" in window.view.headline.text()
     assert window.view.figures.page.exhibit.title == "The two models compared"
     analyst.click(window.compare)
     assert window.view.headline.text().startswith("Right ")

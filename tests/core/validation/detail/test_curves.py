@@ -43,3 +43,9 @@ def test_cases_that_are_parted_perfectly_have_no_slope():
     slope, intercept = calibration_line(np.array([0, 0.1, 0.2, 0.8, 0.9, 1]), np.arange(6) > 2, 1)
     assert slope is None
     assert intercept.value == pytest.approx(0, abs=1e-5)
+
+
+def test_copies_of_a_patient_narrow_no_coefficient():
+    shown, positive = overconfident(100)
+    once, copied = calibration_line(shown, positive, 1), calibration_line(np.tile(shown, 4), np.tile(positive, 4), 0.25)
+    assert [each.low for each in copied] == pytest.approx([each.low for each in once])

@@ -2,14 +2,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.conditions import only_if
 from core.support.phrases import share
+from core.training.settings import TrainingSettings
 from core.validation.baselines import best_fixed_order
 from core.validation.dossier import Dossier
 from core.validation.exhibits import probabilities, questions
 from core.validation.exhibits.contents import Medium, exhibits, warning_texts
 from core.validation.run import evaluate
 from core.validation.sentences import fixed_form_needs, interval
-from tests.builders import choice, numbered_questions, random_model, sample_cases
+from core.workflows.train import train_and_validate
+from tests.builders import cases_from, choice, numbered_questions, random_model, sample_cases
 
 QUESTIONS = [*numbered_questions([3] * 5), *(choice(name, "a", "b", "c", test="Biopsy", cost=9) for name in "xyz")]
 MODEL = random_model(QUESTIONS, sizes=(1, 1, 1, 1))
@@ -62,3 +65,24 @@ def test_the_terminal_works_out_no_curve_and_no_short_form(monkeypatch):
     for module, name in ((probabilities, "_main"), (questions, "best_fixed_order")):
         monkeypatch.delattr(module, name)
     assert "Key figures" in shown(Dossier(MODEL, FOUND), Medium.TERMINAL)
+
+
+def test_a_skipped_follow_up_is_not_missing_and_the_paper_form_says_when_it_applies():
+    asked = [
+        choice("cough"),
+        choice("sputum", "clear", "green", condition=only_if("cough", "=", "yes")),
+        choice("rare"),
+    ]
+    labels = np.arange(120) % 3
+    values = np.c_[labels > 0, np.where(labels > 0, labels - 1, np.nan), np.r_[0, 1, [np.nan] * 118]]
+    values[1:25:3, 1] = np.nan
+    cases = cases_from(asked, values, labels, sites=np.r_[0, [1] * 119], site_names=("Hut", "Ward"))
+    trained = train_and_validate(cases, TrainingSettings(components=1, calibrate=False))
+    found = shown(Dossier(trained.model, trained.validation), Medium.REPORT)
+    rows = {question: rest for question, *rest in found["The cases' characteristics"].rows}
+    assert rows["sputum"] == ["clear: 32 (44%); green: 40 (56%)", "10%"]
+    assert rows["rare"][0] == "Under 5 answers"
+    assert "the 11% of cells that did not apply" in dict(found["Data"].rows)["Unknown"]
+    form = found["The best short fixed form"].rows
+    assert form[1][1:3] == ("sputum (only if it applies, by “cough”)", "clear / green")
+    assert [row[0] for row in found["Each site"].rows] == ["Ward"]
