@@ -7,7 +7,8 @@ from core.consultation.case import Case, CaseOutcome
 from core.errors import InputError
 from core.facts import Facts
 from core.tables.loading import read_table, read_tables
-from core.validation.exhibits import contents
+from core.validation.detail.comparison import Difference
+from core.validation.exhibits import contents, versus
 from core.workflows.evaluate import Roles, check_model, compare_models
 from core.workflows.export_cases import export_cases
 from core.workstation.case_store import CaseStore
@@ -105,9 +106,9 @@ def test_two_models_are_compared_case_by_case_whatever_the_order_of_their_diagno
     assert dossier.comparison.accuracy.high < 0 < dossier.comparison.log_loss.low
     assert dossier.comparison.questions.first == pytest.approx(dossier.validation.summary.stop.questions)
     assert contents.headline(dossier).startswith("“Ward” is right more often than “Blind”")
-    assert [row[-1] for row in contents.exhibits(dossier, contents.Medium.TERMINAL)[0].rows] == ["Ward"] * 4 + [
-        "Neither"
-    ]
+    assert [row[-1] for row in versus.table(dossier.comparison).rows] == ["Ward"] * 5
+    giving_up = replace(dossier.comparison, questions=Difference(1, 4, -3.5, -2.5))
+    assert versus.table(giving_up).rows[-1][-1] == "Neither"
 
 
 def test_repeat_visits_make_a_comparison_no_surer(forms, tmp_path):
