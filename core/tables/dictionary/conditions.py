@@ -18,19 +18,61 @@ from core.conditions import (
     Number,
     NumberOf,
     Relates,
+    Relation,
     Selected,
     Test,
     condition_of,
     questions_named,
 )
-from core.errors import TableError
+from core.errors import AnswerError, TableError
 from core.question import Question
 from core.questionnaire import BOX_MARK, Questionnaire
-from core.tables.dictionary.meaning import ANY_DIAGNOSIS, Field, FormMeaning, OwnMeaning
-from core.tables.dictionary.syntax import NAME, parse
+from core.support.cell_text import parse_number, spelling_key
+from core.tables.dictionary.meaning import ANY_DIAGNOSIS, Field, FormMeaning
+from core.tables.dictionary.syntax import NAME, Term, parse
 from core.tables.plan.choices import Plan
+from core.tables.vocabulary import quoted
 
 _TICK_BOX = re.compile(r"(.+)\(([^()]+)\)")
+
+
+class OwnMeaning(FormMeaning):
+    """A plain comparison is checked, takes labels for codes, goes by the answers' order and waits while unknown."""
+
+    def _relates(self, left: Term, relation: Relation, right: Term, depth: int) -> Test:
+        found = self._step(left, depth) if left.kind == "name" and right.kind in ("text", "number") else None
+        if not isinstance(found, Question):
+            return super()._relates(left, relation, right, depth)
+        code, unknown = _code(found, right.text)
+        if not unknown:
+            return Comparison(found.id, relation, code)
+        if relation not in ("=", "<>"):
+            raise TableError(f'The condition puts "{right.text}" in order, but it means unknown. Use = or <>.')
+        same = Selected(found.id, code) if code else Blank(found.id)
+        return same if relation == "=" else Not(same)
+
+    def _answered(self, question: Question, text: str) -> Test:
+        code, _ = _code(question, text)
+        return Selected(question.id, code) if code else Blank(question.id)
+
+
+def _code(question: Question, text: str) -> tuple[str, bool]:
+    """The answer's own code, and whether it stands for no answer."""
+    if not text.strip():
+        return "", True
+    if question.option_of:
+        text = {"0": "no", "1": "yes"}.get(text, text)
+    try:
+        value = question.value_of(text)
+    except AnswerError:
+        value = None
+    if value is not None and value == value and not (question.scale and parse_number(text) is None):
+        return text if question.scale else question.answers[int(value)].code, False
+    for code in question.unknown:
+        if spelling_key(code) == spelling_key(text):
+            return code, True
+    expected = "a number" if question.scale else f"one of {quoted([answer.code for answer in question.answers])}"
+    raise TableError(f'The condition compares "{question.id}" with "{text}". Use {expected}.')
 
 
 def parse_condition(text: str, plan: Plan, question_id: str) -> Condition:

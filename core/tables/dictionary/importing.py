@@ -47,7 +47,8 @@ def with_conditions(plan: Plan, conditions: Mapping[str, Condition]) -> Plan:
 
 def without_circles(conditions: Mapping[str, Condition]) -> tuple[dict[str, Condition], list[str]]:
     """A form may hide each of two fields once the other is filled in. The first is then asked first."""
-    kept, problems = dict(conditions), []
+    kept = dict(conditions)
+    problems: list[str] = []
     places = {name: place for place, name in enumerate(kept)}
     parents = {name: questions_named(condition) for name, condition in kept.items()}
     while True:

@@ -15,7 +15,6 @@ from core.conditions import (
     TRUE,
     Blank,
     Calculation,
-    Comparison,
     Constant,
     Either,
     Not,
@@ -30,12 +29,11 @@ from core.conditions import (
     any_of,
     negated,
 )
-from core.errors import AnswerError, TableError
+from core.errors import TableError
 from core.question import Question
 from core.questionnaire import BOX_MARK
-from core.support.cell_text import parse_number, spelling_key
+from core.support.cell_text import parse_number
 from core.tables.dictionary.syntax import EMPTY, EXAMPLE, Term
-from core.tables.vocabulary import quoted
 
 Options = Mapping[str, Question]
 """The yes/no questions of a field that takes several answers, by their codes."""
@@ -229,45 +227,6 @@ class XPathMeaning(FormMeaning):
                 return super().test(term, depth)
         numeric = found.kind != "text" if isinstance(found, Term) else isinstance(found, Question) and found.scale
         return negated(any_of(self._holds(term, text, depth) for text in (("", "0") if numeric else ("",))))
-
-
-class OwnMeaning(FormMeaning):
-    """A plain comparison is checked, takes labels for codes, goes by the answers' order and waits while unknown."""
-
-    def _relates(self, left: Term, relation: Relation, right: Term, depth: int) -> Test:
-        found = self._step(left, depth) if left.kind == "name" and right.kind in ("text", "number") else None
-        if not isinstance(found, Question):
-            return super()._relates(left, relation, right, depth)
-        code, unknown = _code(found, right.text)
-        if not unknown:
-            return Comparison(found.id, relation, code)
-        if relation not in ("=", "<>"):
-            raise TableError(f'The condition puts "{right.text}" in order, but it means unknown. Use = or <>.')
-        same = Selected(found.id, code) if code else Blank(found.id)
-        return same if relation == "=" else Not(same)
-
-    def _answered(self, question: Question, text: str) -> Test:
-        code, _ = _code(question, text)
-        return Selected(question.id, code) if code else Blank(question.id)
-
-
-def _code(question: Question, text: str) -> tuple[str, bool]:
-    """The answer's own code, and whether it stands for no answer."""
-    if not text.strip():
-        return "", True
-    if question.option_of:
-        text = {"0": "no", "1": "yes"}.get(text, text)
-    try:
-        value = question.value_of(text)
-    except AnswerError:
-        value = None
-    if value is not None and value == value and not (question.scale and parse_number(text) is None):
-        return text if question.scale else question.answers[int(value)].code, False
-    for code in question.unknown:
-        if spelling_key(code) == spelling_key(text):
-            return code, True
-    expected = "a number" if question.scale else f"one of {quoted([answer.code for answer in question.answers])}"
-    raise TableError(f'The condition compares "{question.id}" with "{text}". Use {expected}.')
 
 
 def _ticked(question: Question) -> Test | None:

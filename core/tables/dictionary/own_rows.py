@@ -12,11 +12,10 @@ from core.question import Answer, CutMethod, Question, Scale
 from core.support.answer_words import NO, YES
 from core.support.cell_text import parse_number, spelling_key
 from core.tables.columns.values import values_of
-from core.tables.dictionary.conditions import format_condition
+from core.tables.dictionary.conditions import OwnMeaning, format_condition
 from core.tables.dictionary.exports import conformed
 from core.tables.dictionary.forms import described
 from core.tables.dictionary.importing import Imported, not_in_table, read_rules, with_conditions
-from core.tables.dictionary.meaning import OwnMeaning
 from core.tables.dictionary.own_cells import HEADER, ROLES, Row, items_in, pairs_in
 from core.tables.dictionary.own_texts import columns_by_heading, with_texts, with_translations
 from core.tables.formats.spreadsheets import as_typed

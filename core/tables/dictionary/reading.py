@@ -10,14 +10,14 @@ from core.tables.dictionary.codebook import Codebook, UnknownDictionary, import_
 from core.tables.dictionary.importing import Imported
 from core.tables.dictionary.own_rows import import_own, is_own
 from core.tables.dictionary.redcap import import_redcap, is_redcap
-from core.tables.dictionary.xlsform import import_xlsform
-from core.tables.dictionary.xlsform_sheets import SHEETS, is_xlsform, read_form
+from core.tables.dictionary.xlsform.questions import import_xlsform
+from core.tables.dictionary.xlsform.sheets import SHEETS, is_xlsform, read_form
 from core.tables.loading import read_cells, read_sheets
 from core.tables.plan.choices import Plan
 from core.tables.table import AUTOMATIC, Table
 
-_LARGEST_DROPPED = 4 << 20
-"""A larger file is taken for a table of cases without being read."""
+_LARGEST_DROPPED = 1 << 20
+"""A larger file that is no XLSForm is taken for a table of cases, without being read twice."""
 
 
 def import_dictionary(
@@ -40,7 +40,7 @@ def import_dictionary(
 def is_dictionary(path: Path) -> bool:
     """Of a kind that is recognised, as opposed to a table of cases."""
     try:
-        if is_xlsform(read_sheets(path, SHEETS[:1], _LARGEST_DROPPED)):
+        if is_xlsform(read_sheets(path, SHEETS[:1], MOST_DOCUMENT_BYTES)):
             return True
         sheet = read_cells(path, AUTOMATIC, SILENT, _LARGEST_DROPPED)
     except InputError:

@@ -10,8 +10,8 @@ from core.errors import TableError
 from core.question import Question, Scale
 from core.questionnaire import Questionnaire
 from core.tables.apply.building import build_cases
-from core.tables.dictionary.conditions import format_condition, parse_condition, read_condition
-from core.tables.dictionary.meaning import FormMeaning, OwnMeaning
+from core.tables.dictionary.conditions import OwnMeaning, format_condition, parse_condition, read_condition
+from core.tables.dictionary.meaning import FormMeaning
 from core.tables.dictionary.skip_logic import accept_guesses, guess_skip_logic
 from core.tables.plan.choices import Entry, Plan
 from core.tables.plan.editing import set_use

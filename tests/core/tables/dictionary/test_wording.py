@@ -1,8 +1,8 @@
 import pytest
 
-from core.tables.dictionary.constraints import limits_and_codes
 from core.tables.dictionary.wording import without_number, xlsform_text
-from core.tables.dictionary.xlsform_sheets import Field
+from core.tables.dictionary.xlsform.constraints import limits_and_codes
+from core.tables.dictionary.xlsform.sheets import Field
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from core.tables.dictionary.conditions import format_condition
 from core.tables.dictionary.own import export_dictionary
 from core.tables.dictionary.reading import is_dictionary
 from core.tables.dictionary.syntax import parse
-from core.tables.dictionary.xlsform_sheets import SHEETS, read_form
+from core.tables.dictionary.xlsform.sheets import SHEETS, read_form
 from core.tables.loading import read_sheets
 from tests.core.tables.dictionary.odk import CHOICES, SURVEY, Odk, assert_offers_what_odk_shows, write_form
 from tests.core.tables.samples import SHARED, needs_shared, with_column, write

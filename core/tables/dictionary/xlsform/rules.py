@@ -10,7 +10,7 @@ from core.question import Question
 from core.tables.dictionary import meaning
 from core.tables.dictionary.meaning import ANY_DIAGNOSIS, TESTS, XPathMeaning
 from core.tables.dictionary.syntax import EMPTY, Term, parse
-from core.tables.dictionary.xlsform_sheets import Field, Form
+from core.tables.dictionary.xlsform.sheets import Field, Form
 from core.tables.plan.choices import Plan
 
 _ALWAYS = Term("call", "true")

@@ -10,7 +10,7 @@ from core.support.cell_text import format_number
 from core.tables.dictionary.meaning import MIRRORED
 from core.tables.dictionary.syntax import Term, parse
 from core.tables.dictionary.wording import is_refusal
-from core.tables.dictionary.xlsform_sheets import Field
+from core.tables.dictionary.xlsform.sheets import Field
 
 _CODE = re.compile(r"(?<![\w.–-])(?<!to )(-?(?:9+[5-9]|88+|77+|66+)(?:\.9+)?|-[1-9])(?![\w–%-]|\.\d| to )")
 _Range = tuple[float, float]

@@ -11,14 +11,14 @@ from core.support.cell_text import spelling_key
 from core.tables import concerns
 from core.tables.columns.questions import YES_OR_NO
 from core.tables.columns.unknowns import label_says_unknown
-from core.tables.dictionary.constraints import limits_and_codes
 from core.tables.dictionary.exports import field_in
 from core.tables.dictionary.forms import described, left_off, with_choices, with_form_rules
 from core.tables.dictionary.importing import Imported, rule_not_applied
 from core.tables.dictionary.syntax import names_in
 from core.tables.dictionary.wording import option_wording, unit_in, without_number, xlsform_text
-from core.tables.dictionary.xlsform_rules import Calculations, FormRules
-from core.tables.dictionary.xlsform_sheets import Choice, Field, Form, Texts
+from core.tables.dictionary.xlsform.constraints import limits_and_codes
+from core.tables.dictionary.xlsform.rules import Calculations, FormRules
+from core.tables.dictionary.xlsform.sheets import Choice, Field, Form, Texts
 from core.tables.plan.choices import Entry, Plan
 from core.tables.table import Table
 from core.tables.vocabulary import in_natural_order, quoted, words_of

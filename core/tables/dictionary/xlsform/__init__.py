@@ -1,0 +1,1 @@
+"""The XLSForms of ODK and KoBo."""
