@@ -1,10 +1,11 @@
 """Finishing a case: from what the clinician types to their own diagnosis, and how that is said."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 
 from core.consultation.case import CaseOutcome, CaseState
-from core.consultation.spelling import fold, words_of
+from core.consultation.spelling import corrections, respelt, searchable, words_of
 from core.facts import Diagnosis
 from core.support.cell_text import spelling_key
 from core.support.phrases import moment, shorten
@@ -13,24 +14,37 @@ STATE_WORDS = {CaseState.OPEN: "Open", CaseState.WAITING: "Waiting for results",
 NO_DIAGNOSIS = "No diagnosis yet"
 
 
-def diagnoses_meant(typed: str, known: Sequence[Diagnosis]) -> list[Diagnosis]:
-    """The best first. Among them is what was typed, as a diagnosis of its own, unless the model has that very one.
+@dataclass(frozen=True)
+class Meant:
+    diagnoses: Sequence[Diagnosis]
+    """The best first. What was typed is among them, as a diagnosis of its own, unless the model has that very one."""
+    is_clear: bool
+    """The first can be taken without the clinician's choosing it."""
 
-    With nothing typed the first has no name, so that the model's leader is never recorded by default.
-    """
+
+def diagnoses_meant(typed: str, known: Sequence[Diagnosis]) -> Meant:
+    """With nothing typed the first has no name, so that the model's leader is never recorded by default."""
     text, words = " ".join(typed.split()), words_of(typed)
     if not text:
-        return [Diagnosis(""), *known]
-    same, begun, within = list[Diagnosis](), list[Diagnosis](), list[Diagnosis]()
-    for diagnosis in known:
-        names = [diagnosis.name, diagnosis.code, *(name for _, name in diagnosis.translations)]
-        folded = fold(" ".join(names))
-        if spelling_key(text) in map(spelling_key, names):
-            same.append(diagnosis)
-        elif words and all(word in folded for word in words):
-            starts = all(any(own.startswith(word) for own in words_of(folded)) for word in words)
-            (begun if starts else within).append(diagnosis)
-    return [*same, *begun, *([] if same else [Diagnosis(text)]), *within]
+        return Meant([Diagnosis(""), *known], True)
+    names = {each: [each.name, each.code, *(name for _, name in each.translations)] for each in known}
+    held = {each: searchable(" ".join(names[each])) for each in known}
+
+    def named(key: Callable[[str], str]) -> list[Diagnosis]:
+        return [each for each in known if key(text) in map(key, filter(None, names[each]))]
+
+    def holding(spellings: list[list[str]]) -> list[Diagnosis]:
+        return [d for d in known if words and all(any(f" {way}" in held[d] for way in ways) for ways in spellings)]
+
+    same = named(spelling_key) or named(lambda name: respelt(spelling_key(name)))
+    begun = holding([[word, respelt(word)] for word in words])
+    if same:
+        return Meant(list(dict.fromkeys([*same, *begun])), len(same) == 1)
+    if begun:
+        return Meant([*begun, Diagnosis(text)], len(begun) == 1)
+    vocabulary = {word for each in held.values() for word in each.split()}
+    near = holding([[word, *corrections(word, vocabulary)] for word in words])
+    return Meant([*near, Diagnosis(text)], not near)
 
 
 def outcome_of(diagnosis: Diagnosis, confirmed: bool) -> CaseOutcome:

@@ -3,7 +3,7 @@
 from core.consultation.case import Case
 from core.consultation.finishing import certainty
 from core.consultation.handover import Handover, handover
-from core.support.phrases import DISCLAIMER, moment
+from core.support.phrases import DISCLAIMER, answered, moment
 
 _MOST_REASONS = 5
 
@@ -22,10 +22,10 @@ def as_text(report: Handover) -> str:
     blocks.append(["Likely diagnoses", *bars, report.prevalence])
     for side, reasons in (("For", report.balance.supporting), ("Against", report.balance.opposing)):
         if reasons:
-            lines = [f"- {r.wording} — {r.answer} ({r.weight}; {r.commonness})" for r in reasons[:_MOST_REASONS]]
+            lines = [f"- {answered(r.wording, r.answer)} ({r.weight}; {r.commonness})" for r in reasons[:_MOST_REASONS]]
             blocks.append([f"{side} {report.judged}", *lines])
     if report.answers:
-        blocks.append(["Answers", *(f"- {line.wording} — {line.answer}" for line in report.answers)])
+        blocks.append(["Answers", *(f"- {answered(line.wording, line.answer)}" for line in report.answers)])
     if report.note:
         blocks.append(["Note", report.note])
     blocks.append([report.limits and f"Limits of the model: {report.limits}", DISCLAIMER])

@@ -74,8 +74,8 @@ class CaseHeading(Document):
 
     @property
     def result(self) -> str:
-        figure = "(unconfirmed)" if self.unconfirmed else percent(self.probability)
-        return f"{self.leading} {figure}" if self.answered else ""
+        words = f"unconfirmed {self.leading}" if self.unconfirmed else f"{self.leading} {percent(self.probability)}"
+        return words if self.answered else ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,6 +88,10 @@ class CaseRecord(CaseHeading):
     per_cost: bool
     prevalence: dict[str, float] | None
     limits: str = ""
+    others: int = 0
+    """How many diagnoses are not among the likely ones."""
+    oddest: str | None = None
+    """When the answers fitted no diagnosis, the question whose answer fitted least."""
 
 
 def stamp_of(model: Model) -> ModelStamp:
@@ -126,6 +130,8 @@ def record_of(case: Case) -> CaseRecord:
         per_cost=interview.per_cost,
         prevalence=None if interview.prevalence is None else dict(interview.prevalence),
         limits=model.facts.limits,
+        others=bars[-1].others,
+        oddest=advice.oddest,
     )
 
 

@@ -22,7 +22,8 @@ import msgspec
 
 from core.consultation.case import Case, CaseOutcome
 from core.consultation.finishing import name_of_case
-from core.consultation.spelling import fold, words_of
+from core.consultation.search import holds_words
+from core.consultation.spelling import fold, searchable, words_of
 from core.errors import FileError
 from core.files.case_file import SUFFIX, CaseHeading, CaseRecord, read_case, read_heading, record_of
 from core.files.documents import write_document
@@ -114,7 +115,7 @@ class CaseStore:
         words = words_of(text)
         listed = sorted(self._listed.values(), key=lambda entry: entry[0].saved, reverse=True)
         latest = {copies[0].path for copies in copies_by_case(case for case, _ in listed).values()}
-        found = [case for case, folded in listed if all(word in folded for word in words)]
+        found = [case for case, folded in listed if not words or holds_words(folded, text)]
         if words:  # "room 3" is also in "Room 1, 13:40", and Enter opens the first
             found.sort(key=lambda case: _distance(words, case.heading.reference if case.heading else ""))
         return [replace(case, superseded=True) if case.heading and case.path not in latest else case for case in found]
@@ -169,7 +170,7 @@ class CaseStore:
         title = name_of_case(heading.reference, heading.started)
         texts = [heading.reference, heading.note, *heading.awaited, heading.model.name, started, moment(heading.saved)]
         texts.append((heading.outcome and heading.outcome.diagnosis) or heading.leading)
-        return StoredCase(path, title, heading.saved, heading), fold(" ".join(texts))
+        return StoredCase(path, title, heading.saved, heading), searchable(" ".join(texts))
 
     def _changed(self, name: str) -> float:
         with suppress(OSError):

@@ -16,10 +16,13 @@ from core.files.fhir import save_bundle
 from desktop_app.clinician.consultation import Consultation
 from desktop_app.widgets.file_dialogs import ask_to_save, kinds
 
+UNRECORDED = "What you entered on the form is not recorded yet."
+
 
 class Exports(QObject):
     finished = Signal(str)
     failed = Signal(str)
+    incomplete = Signal(str)
 
     def __init__(self, window: QWidget, consultation: Consultation) -> None:
         super().__init__(window)
@@ -44,7 +47,7 @@ class Exports(QObject):
 
     def text(self, report: Handover | None = None) -> None:
         QApplication.clipboard().setText(as_text(report or handover(self._consultation.case)))
-        self.finished.emit("The summary is on the clipboard.")
+        self._succeed("The summary is on the clipboard.")
 
     def print(self) -> None:
         from PySide6.QtPrintSupport import QPrintDialog, QPrinter
@@ -72,4 +75,9 @@ class Exports(QObject):
         except InputError as error:
             self.failed.emit(str(error))
         else:
-            self.finished.emit(success)
+            self._succeed(success)
+
+    def _succeed(self, news: str) -> None:
+        self.finished.emit(news)
+        if self._consultation.draft:
+            self.incomplete.emit(f"{UNRECORDED} The report lacks it: confirm the form, and make the report again.")

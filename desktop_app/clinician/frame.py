@@ -5,10 +5,10 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from core.consultation.case import CaseState, state_of
-from core.consultation.finishing import STATE_WORDS, name_of_case
+from core.consultation.finishing import STATE_WORDS
 from core.consultation.overview import awaited, model_title
 from core.facts import HOLDS_PATIENT_DATA
-from core.support.phrases import DISCLAIMER, plural, shorten
+from core.support.phrases import DISCLAIMER, moment, plural, shorten
 from desktop_app.clinician.consultation import Consultation
 from desktop_app.widgets.controls import button, menu_button, row
 from desktop_app.widgets.notice import announce
@@ -81,7 +81,7 @@ def _width(widget: QWidget) -> int:
 
 
 class Footer(QWidget):
-    """On the left, a standing caution, or what has just happened. On the right, which case this is."""
+    """On the left, a standing caution, or what has just happened. On the right, whether the case is saved."""
 
     def __init__(self, consultation: Consultation) -> None:
         super().__init__()
@@ -123,8 +123,9 @@ class Footer(QWidget):
 
     def _show_case(self) -> None:
         case, unsaved = self._consultation.case, self._consultation.save_problem
-        name = shorten(name_of_case(case.reference, case.started), 30)
         set_role(self.case, "error" if unsaved else "small")
-        self.case.setText("New case" if case.is_empty else f"{name} · {'not saved' if unsaved else 'saved'}")
+        self.case.setText(
+            "New case" if case.is_empty else f"{'Not saved' if unsaved else 'Saved'} · started {moment(case.started)}"
+        )
         if self.activity.isHidden():
             self.say("")

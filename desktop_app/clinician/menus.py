@@ -79,7 +79,7 @@ class Menus:
         self._add(menu, "&Save with a reference…", desk.show_save, _Key.Save)
         self._add(menu, "F&inish the case…", desk.show_finish, FINISH_KEYS)
         self._add(menu, "Save &a copy as a file…", exports.case_copy, "Ctrl+Shift+S")
-        self._add(menu, "&Export all cases…", desk.show_export)
+        self._add(menu, "&Export cases…", desk.show_export)
         menu.addSeparator()
         self._add(self.report, "Save as P&DF…", exports.pdf, "Ctrl+Shift+P")
         self._add(self.report, "&Print…", exports.print, _Key.Print)

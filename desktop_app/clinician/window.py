@@ -15,7 +15,7 @@ from core.workstation.site import site_settings
 from desktop_app.clinician import opening
 from desktop_app.clinician.analyst_windows import AnalystWindows, bring_forward, is_for_the_wizard
 from desktop_app.clinician.consultation import Consultation
-from desktop_app.clinician.exports import Exports
+from desktop_app.clinician.exports import UNRECORDED, Exports
 from desktop_app.clinician.frame import Footer, Header
 from desktop_app.clinician.menus import Menus
 from desktop_app.clinician.offers import Offers
@@ -120,6 +120,8 @@ class MainWindow(DropWindow):
         sheet.open()
 
     def show_finish(self) -> None:
+        if self.consultation.draft and not confirm(self, UNRECORDED, "Finish without it"):
+            return
         case, model = self.consultation.case, self.consultation.model
         diagnoses = (model.original or model).diagnoses
         known = [diagnoses[model.diagnosis_place(name)] for name in case.interview.posterior]
@@ -210,6 +212,7 @@ class MainWindow(DropWindow):
             menu.aboutToHide.connect(self._stray_input.uncover)
         self.interview_screen.question.search.chosen.connect(self._stray_input.uncover)
         self.exports.finished.connect(self.footer.say)
+        self.exports.incomplete.connect(lambda caution: self.notice.say(caution, "warning"))
         self.exports.failed.connect(lambda problem: self.notice.say(problem, "error"))
         self.consultation.saved.connect(self._show_save_problem)
         self.offers.open_wanted.connect(self.open)
@@ -261,8 +264,7 @@ class MainWindow(DropWindow):
         for sheet in self.findChildren(Sheet):  # they are about this case
             if sheet.isVisible():
                 (sheet.keep if isinstance(sheet, SaveSheet) else sheet.reject)()
-        unrecorded = "What you entered on the form is not recorded yet, and will be lost if you leave the case."
-        if self.consultation.draft and not confirm(self, unrecorded, "Leave it"):
+        if self.consultation.draft and not confirm(self, UNRECORDED, "Leave the case without it"):
             return False
         if not self.consultation.save_problem or self.consultation.save():
             return True

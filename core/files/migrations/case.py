@@ -3,6 +3,7 @@
 from typing import Any
 
 _NEAR_CERTAIN = 0.85
+"""Not the screen's own limit, so that a later change to that leaves this step as it is."""
 
 
 def upgrade_case(document: dict[str, Any]) -> None:

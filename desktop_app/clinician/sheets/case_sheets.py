@@ -80,6 +80,8 @@ class FinishSheet(Sheet):
         self.rows = Rows[Diagnosis]("Your diagnosis", [Heading(""), Heading("", 11, right=True)], self._cells)
         self.rows.chosen.connect(self._finish)
         self.filter = self.add_list(self.rows, "Your diagnosis: one of the model's, or any other…", self._narrow)
+        self.filter.textChanged.connect(self._leave_the_choice_open)
+        self.rows.selectionModel().selectionChanged.connect(self.notice.clear)
         self.body.addWidget(self.confirmed)
         self.reopen = button("Mark as not finished", lambda: self._decide(None))
         self.finish = button("Finish", self.rows.choose, "primary")
@@ -102,7 +104,14 @@ class FinishSheet(Sheet):
             super().keyPressEvent(event)
 
     def _narrow(self, typed: str) -> None:
-        self.rows.fill(diagnoses_meant(typed, [*self._own, *self._known]))
+        self._meant = diagnoses_meant(typed, [*self._own, *self._known])
+        self.rows.fill(self._meant.diagnoses)
+
+    def _leave_the_choice_open(self) -> None:
+        """Enter would otherwise record the model's likeliest, as if it were the clinician's."""
+        if not self._meant.is_clear:
+            self.rows.selectionModel().clear()
+            self.notice.say("Choose one with the arrow keys, or type more.")
 
     def _cells(self, diagnosis: Diagnosis) -> Sequence[Cell]:
         if not diagnosis.name:

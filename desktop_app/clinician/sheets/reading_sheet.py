@@ -110,6 +110,7 @@ def _sections(report: Handover) -> Sections:
     summary = {
         "Clinician's diagnosis": f"{outcome.diagnosis}, {certainty(outcome)}" if outcome else "",
         "Advice": report.headline,
+        "Warning": report.warning,
         "Note": report.note,
         **{label: text for label, text in report.details if label in ("Started", "Model")},
         "Prevalence": report.prevalence,

@@ -223,3 +223,11 @@ def test_the_file_alone_reads_as_the_case_did(tmp_path):
     for part in ("outcome", "urgent", "bars", "prevalence", "note", "limits"):
         assert getattr(read, part) == getattr(live, part)
     assert [(a.wording, a.status) for a in read.answers] == [(a.wording, a.status) for a in live.answers]
+
+
+def test_the_file_alone_keeps_the_warnings_and_the_other_diagnoses():
+    case = Case(clinic_model(names=[f"D{number}" for number in range(20)]).interview({"temp": "38", "rash": "no"}))
+    read = saved_handover(replace(record_of(case), verdict="held_back", oddest="temp"))
+    assert ("can't-miss" in read.headline, "Temperature — 38 °C" in read.warning) == (True, True)
+    rest = handover(case).bars[-1]
+    assert (read.bars[-1].name, read.bars[-1].probability) == (rest.name, pytest.approx(rest.probability))

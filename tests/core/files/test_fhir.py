@@ -10,7 +10,7 @@ from core.consultation.case import Case, CaseOutcome
 from core.files.fhir import bundle, save_bundle
 from core.question import Question, Scale
 from tests.builders import choice
-from tests.consultations import busy_case, clinic_model
+from tests.consultations import busy_case, clinic_model, signed
 
 SCHEMA = Path(__file__).parents[4] / "shared" / "formats" / "fhir" / "fhir.schema.json.gz"
 
@@ -171,6 +171,14 @@ def test_the_clinicians_diagnosis_comes_first_as_a_condition(confirmed, status):
 @pytest.mark.parametrize("outcome", [None, CaseOutcome()])
 def test_the_models_leader_is_never_a_condition(outcome):
     assert "Condition" not in json.dumps(bundle(replace(busy_case(), outcome=outcome)))
+
+
+def test_an_unconfirmed_leader_has_no_figure():
+    leader, second = resources(Case(signed().interview({"s00": "yes"})))[1]["prediction"][:2]
+    assert (leader, "probabilityDecimal" in second) == (
+        {"outcome": {"text": "Ebola"}, "rationale": "unconfirmed"},
+        True,
+    )
 
 
 def test_zero_is_a_value():

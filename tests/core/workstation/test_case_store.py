@@ -207,7 +207,18 @@ def test_going_on_with_a_case_of_format_1_replaces_its_file():
     store, case = CaseStore(), new_case()
     store.save(case)
     document = json.loads(store.latest().read_bytes())
-    for name in ("copy_of", "outcome", "awaited", "unconfirmed", "verdict", "phase", "likely", "limits"):
+    for name in (
+        "copy_of",
+        "outcome",
+        "awaited",
+        "unconfirmed",
+        "verdict",
+        "phase",
+        "likely",
+        "limits",
+        "others",
+        "oddest",
+    ):
         del document[name]
     store.latest().write_text(json.dumps(document | {"version": 1}))
     store = CaseStore()

@@ -189,9 +189,22 @@ def test_confirming_ones_own_diagnosis_later_does_not_turn_it_into_the_models(la
     assert (clinic.consultation.case.outcome, clinic.window.offers.next_patient.isVisible()) == (None, False)
 
 
+def test_words_that_fit_two_diagnoses_record_neither_until_one_is_chosen(launch):
+    clinic = launch(ward_model(names=("Atopic dermatitis", "Contact dermatitis")))
+    clinic.press("Ctrl+Shift+F")
+    clinic.type("dermatitis\n")
+    assert (clinic.consultation.case.outcome, "Choose one" in clinic.sheet.notice.text()) == (None, True)
+    first = clinic.sheet.rows.items[0].name
+    clinic.press("Down", "Return")
+    assert clinic.consultation.case.outcome.diagnosis == first
+
+
 def test_entries_that_are_not_recorded_yet_hold_the_case(launch, monkeypatch):
     clinic = launch(ward_model())
     case, clinic.consultation.draft["cough"] = clinic.consultation.case, "yes"
+    monkeypatch.setattr(main_window, "confirm", lambda *_: False)
+    clinic.press("Ctrl+Shift+F", "Ctrl+Shift+C")
+    assert (QApplication.activeModalWidget(), "not recorded" in clinic.window.notice.text()) == (None, True)
     for leave in (False, True):
         monkeypatch.setattr(main_window, "confirm", lambda *_, leave=leave: leave)
         clinic.press("Ctrl+N")

@@ -124,7 +124,7 @@ def test_cases_are_named_found_reopened_and_deleted(launch, monkeypatch):
     clinic.type("bed")
     clinic.press("Return")
     assert (clinic.answers, clinic.window.header.model.text()) == ({"cough": "yes"}, "Ward")
-    assert clinic.window.footer.case.text() == "Bed 4 · saved"
+    assert (clinic.window.header.reference.text(), clinic.window.footer.case.text()[:5]) == ("Bed 4", "Saved")
     monkeypatch.setattr(worklist, "confirm", lambda *_: True)
     clinic.click(clinic.window.header.cases)
     clinic.type("bed")
