@@ -2,6 +2,7 @@
 
 import csv
 import io
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -16,11 +17,13 @@ from sklearn.utils.validation import check_array, check_consistent_length, check
 import core
 from core.facts import POOLED
 from core.support.arrays import Floats
+from core.support.case_columns import UNKNOWN
 from core.tables.apply.matching import match_cases
 from core.tables.loading import read_table
 from core.tables.shapes.gathering import cell_text
 from core.tables.shapes.names import distinct
 from core.tables.table import ReadOptions
+from core.tables.vocabulary import quoted
 
 _ROW_BY_ROW: dict[str, Any] = {
     "decimal": ".",
@@ -66,6 +69,8 @@ class NextDxClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         codes = [f"class {place}" for place in range(len(self.classes_))]
         frame = self._frame(cells, "diagnosis", (codes[label] for label in labels))
         model = core.train(frame, frame.names[-1], **self.get_params(), **_ROW_BY_ROW)
+        if unused := [name for name in frame.names[:-1] if name not in {q.column for q in model.questions}]:
+            warnings.warn(f"Left out as identifiers, give-aways or constants: {quoted(unused)}.", stacklevel=2)
         # The classes that were pooled share the pool's probability, and those that were set aside get none.
         owners = [code if code in model.diagnosis_names else POOLED for code in codes]
         shares = np.equal.outer(np.array(model.diagnosis_names), np.array(owners)) * np.bincount(labels)
@@ -80,7 +85,6 @@ class NextDxClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """(rows, classes), in the order of `classes_`."""
         check_is_fitted(self)
         cells = self._cells(X, reset=False)
-        # The row numbers keep a last row that has no answers.
         table = read_table(self._frame(cells, "row", range(len(cells))), ReadOptions(**_ROW_BY_ROW), every_row=True)
         codes = match_cases(table, self.model_, lenient=True).cases.codes(self.model_.questionnaire)
         probabilities: Floats = self.model_.posteriors(codes) @ self._shares
@@ -112,7 +116,7 @@ class NextDxClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 @dataclass(frozen=True)
 class _Frame:
-    """As much of a DataFrame as the reader uses, since scikit-learn does not bring pandas."""
+    """As much of a DataFrame as the reader uses, since scikit-learn does not bring pandas. NaN is never a "no"."""
 
     names: list[str]
     rows: list[list[object]]
@@ -120,5 +124,5 @@ class _Frame:
 
     def to_csv(self, **_: object) -> str:
         text = io.StringIO()
-        csv.writer(text).writerows([self.names, *(map(cell_text, row) for row in self.rows)])
+        csv.writer(text).writerows([self.names, *([cell_text(cell) or UNKNOWN for cell in row] for row in self.rows)])
         return text.getvalue()

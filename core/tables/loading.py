@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -12,12 +12,12 @@ from core.errors import FileError, TableError
 from core.limits import MOST_TABLE_BYTES
 from core.progress import SILENT, Progress, Stage
 from core.support import case_columns
-from core.support.phrases import listing, plural
 from core.tables.formats.delimited import read_delimited, read_lines
 from core.tables.formats.thousands import without_thousands_marks
+from core.tables.shapes.filters import filtered_column
 from core.tables.shapes.reshaping import as_cases
 from core.tables.shapes.sheet import Keep
-from core.tables.shapes.stacking import latest_of_each_case, stacked
+from core.tables.shapes.stacking import as_one
 from core.tables.table import AUTOMATIC, ReadOptions, Table
 from core.tables.vocabulary import quoted
 
@@ -71,17 +71,21 @@ def read_tables(
     known: Collection[str] = (),
 ) -> Table:
     """Several as one. Exports of saved cases become its `interviews`, unless there is nothing else."""
-    read = read_table if len(sources) == 1 else _read_one_of_several
-    tables = [read(source, options, progress.step(at, len(sources)), known=known) for at, source in enumerate(sources)]
-    studies, exports = [t for t in tables if not _is_export(t)], [t for t in tables if _is_export(t)]
-    if not exports:
-        return stacked(studies)
-    interviews = latest_of_each_case(stacked(exports))
-    if not studies:
-        return interviews
-    names = listing([export.path.name for export in exports])
-    added = f"Added {plural(len(interviews), 'recorded interview')} from {names}, read with this table's questions."
-    return replace(stacked(studies), interviews=interviews).noting(added)
+    if len(sources) == 1:
+        return read_table(sources[0], options, progress, known=known)
+
+    def read(rules: tuple[str, ...]) -> list[Table]:
+        # The options describe the study's files, and would garble an export.
+        own = (AUTOMATIC if _starts_as_export(source) else replace(options, where=rules) for source in sources)
+        parts = (progress.step(place, len(sources)) for place in range(len(sources)))
+        return [read_table(*each, known=known) for each in zip(sources, own, parts, strict=True)]
+
+    tables = read(())
+    # A rule may be about the rows of a sheet, in a column that its cases no longer have.
+    if early := tuple(rule for rule in options.where if not any(filtered_column(table, rule) for table in tables)):
+        tables = read(early)
+    table = as_one(tables, [rule for rule in options.where if rule not in early])
+    return replace(table, options=replace(table.options, where=options.where))
 
 
 def read_cells(
@@ -139,16 +143,8 @@ def _read_frame(frame: DataFrame, options: ReadOptions, keep: Keep) -> Table:
     return read_lines(Path("DataFrame"), lines, replace(options, header_row=1, separator=",", encoding=None), keep)
 
 
-def _is_export(table: Table) -> bool:
-    return table.find(case_columns.CASE) is not None
-
-
-def _read_one_of_several(
-    source: TableSource, options: ReadOptions, progress: Progress, known: Collection[str]
-) -> Table:
-    """The options describe the study's files, and would garble an export."""
-    if options != AUTOMATIC:
-        with suppress(TableError):
-            if _is_export(table := read_table(source, AUTOMATIC, progress.part(0, 0.5))):
-                return table
-    return read_table(source, options, progress.part(0.5, 1), known=known)
+def _starts_as_export(source: TableSource) -> bool:
+    if not isinstance(source, str | PathLike):
+        return False
+    with _opening(path := Path(source), MOST_TABLE_BYTES), path.open("rb") as file:
+        return case_columns.CASE.encode() in file.readline(1 << 20)

@@ -17,6 +17,7 @@ from core.training.adaptation import log_losses, recalibrate
 from core.workflows.evaluate import target_of
 
 FEWEST_PATIENTS = 20
+_ADAPTED = "adapted"
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Adapted:
     @property
     def verdict(self) -> str:
         if self.changed:
-            return "Adapting helps here."
+            return "Adapting makes the probabilities truer here."
         return "Adapting brings no clear gain here, so the model is left as it is."
 
     @property
@@ -71,11 +72,11 @@ def adapt(
     match = match_cases(table, model, target or target_of(table, model), patient, progress=progress.part(0, 0.2))
     notes, labels = list(match.notes), match.cases.labels
     usable = (labels >= 0) & (labels < len(model.diagnoses))
-    if confirmed := table.find(case_columns.CONFIRMED):
-        usable &= ~confirmed.holds("no")
-    if not usable.all():
-        left = plural(int((~usable).sum()), "row")
-        notes.append(f"Left out {left} without a confirmed diagnosis that the model knows.")
+    if (confirmed := table.find(case_columns.CONFIRMED)) and (provisional := usable & confirmed.holds("no")).any():
+        notes.append(f"Left out {plural(int(provisional.sum()), 'case')} whose diagnosis is not yet confirmed.")
+        usable &= ~provisional
+    if undiagnosed := int((labels < 0).sum()):
+        notes.append(f"Left out {plural(undiagnosed, 'case')} without a diagnosis.")
     cases = match.cases.take(np.flatnonzero(usable))
     if cases.patient_count < FEWEST_PATIENTS:
         raise TableError(
@@ -91,5 +92,7 @@ def adapt(
     shares = sorted(map(LocalShare, model.diagnosis_names, counts, *means), key=lambda each: -each.cases)
     if found.helps:
         record = replace(model.training, adaptations=(*model.training.adaptations, figures))
-        model = replace(found.model, training=record)
+        # So that the library and the reports tell it from the model that it came from.
+        version = ", ".join(filter(None, (model.facts.version.removesuffix(_ADAPTED).rstrip(", "), _ADAPTED)))
+        model = replace(found.model, training=record, facts=replace(model.facts, version=version))
     return Adapted(model, found.helps, figures, tuple(shares), tuple(notes))

@@ -57,6 +57,13 @@ def test_every_class_is_kept_apart_whatever_it_is_called_and_however_rare():
     np.testing.assert_allclose(probabilities.sum(axis=1), 1)
 
 
+def test_nan_is_unknown_and_a_feature_that_is_left_out_is_named():
+    X, y = ward()
+    X = X.assign(seen=np.where(y == "Flu", 1, np.nan), ward="A")
+    with pytest.warns(UserWarning, match='"seen" and "ward"'):
+        NextDxClassifier(**QUICK).fit(X, y)
+
+
 def test_misuse_gets_scikit_learns_own_errors():
     X, y = ward()
     with pytest.raises(NotFittedError):

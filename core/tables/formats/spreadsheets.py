@@ -48,7 +48,7 @@ def _write_workbook(draft: Path, rows: Rows, path: Path) -> None:
 
     # XlsxWriter keeps the rows in files of its own until it is closed. They stay beside the draft, and go with it.
     with TemporaryDirectory(prefix=draft.stem, dir=draft.parent) as folder:
-        settings = {"constant_memory": True, "tmpdir": folder, "strings_to_formulas": False, "strings_to_urls": False}
+        settings = {"constant_memory": True, "tmpdir": folder}
         try:
             with xlsxwriter.Workbook(draft, settings) as book:
                 sheet = book.add_worksheet("NextDx")
@@ -58,6 +58,7 @@ def _write_workbook(draft: Path, rows: Rows, path: Path) -> None:
                     if place == _MOST_SHEET_ROWS:
                         raise FileError(f"{path}: a workbook holds at most {place:,} rows. Save it as CSV.")
                     for at, cell in enumerate(row):
-                        sheet.write(place, at, cell)
+                        if cell != "":
+                            (sheet.write_string if isinstance(cell, str) else sheet.write_number)(place, at, cell)
         except xlsxwriter.exceptions.FileCreateError as error:
             raise OSError(str(error)) from error

@@ -16,7 +16,7 @@ from core.tables.vocabulary import words_of
 
 COUNT_WORDS = vocabulary("count, counts, freq, cases, patients, anzahl, haufigkeit, casos, effectif, pocet, 例数, 人数")
 _PERHAPS_COUNT = vocabulary("n, num, number, no, of, total, frequency, frecuencia, weight, case, patient, subjects")
-_FEW_ANSWERS, _MOST_ROWS = 30, 100_000
+_FEW_ANSWERS, _MANY_ANSWERS, _MOST_ROWS = 12, 30, 100_000
 
 
 def counts_as_cases(table: Table, chosen: Column | None, known: frozenset[str]) -> Table:
@@ -54,8 +54,7 @@ def _whole(column: Column) -> Flags:
 
 def _find_count(table: Table, known: frozenset[str]) -> tuple[Column | None, str, bool]:
     """Without it, no two rows are alike, although among cases many would be. Also whether that is beyond doubt."""
-    varied = [column for column in table.columns if len(column.texts) > _FEW_ANSWERS]
-    if len(varied) > 2 or not 4 <= len(table) <= _MOST_ROWS:
+    if sum(len(column.texts) > _MANY_ANSWERS for column in table.columns) > 2 or not 4 <= len(table) <= _MOST_ROWS:
         return None, "", False
     # A row number makes every row differ, and says nothing.
     columns = [column for column in table.columns if not _numbers_the_rows(column)]
@@ -69,11 +68,13 @@ def _find_count(table: Table, known: frozenset[str]) -> tuple[Column | None, str
         if not (named or alike >= (2 if hinted else 8)) or not _whole(column).all():
             continue
         others = [other for other in columns if other is not column]
-        if not others or any(other in varied for other in others if len(other.texts) == len(table)):
+        # Patients and their visits also give rows that all differ.
+        sizes = [len(other.texts) for other in others if not may_be_diagnosis(other)]
+        few = max(sizes, default=0) <= _FEW_ANSWERS
+        if not others or len(table) in sizes or not (few or named):
             continue
-        different = groups_of(*(other.index for other in others)).max() + 1 == len(table)
-        if different:
-            sure = alike >= 2 and hinted and (named or words_of(column.name) != ["weight"])
+        if groups_of(*(other.index for other in others)).max() + 1 == len(table):
+            sure = few and alike >= 2 and hinted and words_of(column.name) != ["weight"]
             return column, "no two rows are otherwise alike", sure
         if named:
             return column, "is named like a count", False

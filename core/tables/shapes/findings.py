@@ -19,7 +19,7 @@ from core.tables.shapes.header import is_figure
 from core.tables.shapes.names import distinct, is_named, may_be_diagnosis
 from core.tables.shapes.slots import as_list
 from core.tables.table import Column, Table, name_key
-from core.tables.vocabulary import quoted
+from core.tables.vocabulary import quoted, words_of
 
 _FINDING_WORDS = vocabulary(
     """finding, symptom, sign, question, item, variable, var, field, attribute, feature, parameter, test, analyte,
@@ -27,8 +27,12 @@ _FINDING_WORDS = vocabulary(
 )
 _VALUE_WORDS = vocabulary("value, val, valuenum, result, answer, response, wert, antwort, ergebnis, valor, valeur")
 _UNIT_WORDS = vocabulary("unit, units, uom, valueuom, einheit, unidad, unite")
+_OCCASIONS = vocabulary(
+    "visit, baseline, follow, followup, time, timepoint, event, wave, round, day, week, month, year, side, eye, rater"
+)
+"""Rows for each of these are whole cases, however few their columns."""
 _DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+|\d+:\d\d")
-_MOST_COLUMNS, _MOST_VARYING, _FEWEST_CASES = 60, 8, 10
+_MOST_COLUMNS, _MOST_VARYING, _MOST_BESIDES, _FEWEST_CASES = 60, 8, 3, 10
 _SAMPLE_CASES, _SAMPLE_ROWS = 300, 10_000
 
 
@@ -37,6 +41,8 @@ class Listing:
     key: tuple[Column, ...]
     finding: Column
     value: Column | None
+    sure: bool = True
+    """False where another column may as well hold the values."""
 
 
 def find_listing(table: Table, key: Sequence[Column] | None, known: frozenset[str]) -> Listing | None:
@@ -133,26 +139,44 @@ def _listings(
             apart = twice <= min(by_chance / 3, len(rows) / 5) and (
                 by_chance >= 20 or (steady and together and not twice)
             )
-            if not (listed and apart and (named or words)) or finding.blanks > len(table) / 20:
+            occasions = is_named(finding, _OCCASIONS) or all(_OCCASIONS.intersection(words_of(text)) for text in texts)
+            if not (listed and apart and (named or (words and not occasions))) or finding.blanks > len(table) / 20:
                 continue
         elif not chosen and twice > len(rows) / 5:
             continue
         rest = [c for c in varying if c is not finding and not _describes_the_row(c, finding, rows)]
-        for value in _values(table, rest, bool(named or chosen)):
-            if value is None or name_key(value.name) not in known:
-                rank = named, -round(10 * twice / len(rows)), value is not None, steady > 0, len(sizes)
-                yield rank, Listing(key, finding, value)
+        listing = _with_value(table, Listing(key, finding, None), rest, rows)
+        if listing and not (listing.value and name_key(listing.value.name) in known):
+            fit = listing.sure, listing.value is not None, steady > 0, len(sizes)
+            yield (named, -round(10 * twice / len(rows)), *fit), listing
 
 
-def _values(table: Table, rest: list[Column], named: bool) -> Sequence[Column | None]:
-    """The one column that can hold the findings' values, or None for a bare list. Empty where it is not clear."""
+def _with_value(table: Table, listing: Listing, rest: list[Column], rows: Ints) -> Listing | None:
+    """Of the other columns that vary within a case, the one that holds the findings' values. Without any, a list."""
     if (chosen := table.options.value_column) is not None:
-        return [table.column(chosen) if chosen else None]
+        return replace(listing, value=table.column(chosen) if chosen else None)
     if any(is_named(column, COUNT_WORDS) for column in rest):
-        return []
-    if len(rest) > 1:
-        return [column for column in rest if named and is_named(column, _VALUE_WORDS)][:1]
-    return [rest[0] if rest else None]
+        return None
+    if len(rest) < 2:
+        return replace(listing, value=rest[0] if rest else None)
+    # Each finding has values of its own, which a column such as the nurse's name has not.
+    findings = listing.finding.index[rows]
+    likely = [column for column in rest if is_named(column, _VALUE_WORDS)] or [
+        column for column in rest if _depends(column.index[rows], findings)
+    ]
+    if len(rest) > _MOST_BESIDES and not (likely and is_named(listing.finding, _FINDING_WORDS)):
+        return None
+    return replace(listing, value=(likely or rest)[0], sure=len(likely) == 1)
+
+
+def _depends(codes: Ints, findings: Ints) -> bool:
+    """Two rows agree in it clearly more often if they are of one finding."""
+
+    def pairs(*keys: Ints) -> int:
+        sizes = np.bincount(groups_of(*keys))
+        return int((sizes * (sizes - 1)).sum())
+
+    return pairs(codes, findings) * len(codes) * (len(codes) - 1) > 1.3 * pairs(codes) * pairs(findings)
 
 
 def _varies(codes: Ints, filled: Flags, cases: Ints) -> bool:

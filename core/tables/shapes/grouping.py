@@ -8,6 +8,9 @@ import numpy as np
 from core.support.arrays import Flags, Ints
 from core.tables.table import Column, index_type
 
+ABSENT = "not recorded"
+"""For a cell that a table does not give. A blank might be read as "no"."""
+
 
 def groups_of(*codes: Ints) -> Ints:
     """(rows,) equal where all the codes are, and numbered in the order of their first rows."""
@@ -37,14 +40,14 @@ def row_of_each(groups: Ints, among: Flags | None = None, last: bool = False) ->
     return found
 
 
-def cells_at(column: Column, places: Ints) -> Column:
-    """The column of these rows' cells, with a blank for -1."""
+def cells_at(column: Column, places: Ints, otherwise: str = "") -> Column:
+    """The column of these rows' cells, with `otherwise` for -1."""
     found = places >= 0
     taken = column.take(places[found])
     if found.all():
         return taken
-    texts = taken.texts if "" in taken.texts else (*taken.texts, "")
-    index = np.full(len(places), texts.index(""), dtype=index_type(len(texts)))
+    texts = taken.texts if otherwise in taken.texts else (*taken.texts, otherwise)
+    index = np.full(len(places), texts.index(otherwise), dtype=index_type(len(texts)))
     index[found] = taken.index
     return replace(taken, texts=texts, index=index)
 

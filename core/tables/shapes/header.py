@@ -131,6 +131,8 @@ def _completes(rows: Rows, header: range) -> bool:
 
 def _is_a_heading(rows: Rows, place: int, upper: list[str]) -> bool:
     """Like no case below it: words over numbers, or over answers that all the cases share."""
+    if all(not cell.strip("-=_ ") for cell in rows[place]):
+        return True  # ruled, or with no units to give
     grouped = len(set(upper)) < len(upper) or "" in upper
     like = unlike = 0
     for at, cell in enumerate(rows[place]):

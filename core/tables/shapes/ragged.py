@@ -1,16 +1,18 @@
 """Rows of a text file that have more or fewer cells than the others, so that answers may have slipped a column."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from core.errors import TableError
 from core.support.arrays import Flags, Ints
-from core.support.phrases import plural
+from core.support.phrases import listing, plural
+from core.tables.shapes.grouping import ABSENT, cells_at
 from core.tables.table import Table
 
 
-def with_ragged_rows_settled(table: Table, widths: Ints, header: int, named: int) -> Table:
+def with_ragged_rows_settled(table: Table, widths: Ints, header: int, named: int, every_row: bool) -> Table:
     """`widths` counts the cells of each row. The header has `header` cells, and a name in the `named`th."""
     # An extra blank cell is harmless where the program that wrote the file ends most rows that way.
     usual = int(np.bincount(widths[widths >= header], minlength=1).argmax())
@@ -20,13 +22,29 @@ def with_ragged_rows_settled(table: Table, widths: Ints, header: int, named: int
     if not len(short := table.rows[widths < named]):
         return table
     # Some programs and typists leave out the blanks at the end of rows. In only a few rows, a cell was lost.
-    if len(short) < max(3, len(table) / 20):
+    few = len(short) < max(3, len(table) / 20)
+    if few and every_row:
+        table = _blanked(table, widths == named - 1)
+        if not len(short := table.rows[widths < named - 1]):
+            return table
+    elif few:
         raise TableError(
             f"Line {short[0]} of {table.path.name} has fewer cells than the header, so its answers may be in the "
             f'wrong columns. Add a "{table.options.separator}" for each empty cell, or remove the line.'
         )
-    note = f"{plural(len(short), 'row')} end early, as row {short[0]} does. Their last cells were taken as blank."
+    note = f"{plural(len(short), 'row')} ended early, as row {short[0]} does. The last cells were taken as blank."
     return table.noting(note)
+
+
+def _blanked(table: Table, lost: Flags) -> Table:
+    """Any of these rows' answers may be in the wrong column. The first cell stays, since it may say whose they are."""
+    if not lost.any():
+        return table
+    first, *others = table.columns
+    places = np.where(lost, -1, np.arange(len(table)))
+    rows = listing([str(row) for row in table.rows[lost]])
+    note = f"A cell is missing from row {rows}, so its answers may be in the wrong columns, and were not read."
+    return replace(table, columns=(first, *(cells_at(column, places, ABSENT) for column in others))).noting(note)
 
 
 def _first_slipped(table: Table, long: Flags) -> int | None:

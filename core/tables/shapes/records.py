@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from core.support.arrays import Flags, Ints
-from core.support.phrases import plural
 from core.tables.shapes import topics
 from core.tables.shapes.grouping import cases_of, cells_at, groups_of, row_of_each
 from core.tables.shapes.names import may_be_diagnosis
@@ -40,8 +39,7 @@ def records_as_cases(table: Table, key: Sequence[Column] | None, every_row: bool
     choices: topics.Choices = {"rows": {"case_columns": ()}}
     for code in ("first", "last", "each") if repeated else ("first",):
         choices[code] = {"case_columns": names, "repeats": code}
-    said = f"{plural(len(repeated), 'column')} {'is' if len(repeated) == 1 else 'are'}" if repeated else "no column is"
-    values = {"rows": len(table), "cases": int(records.max()) + 1, "repeated": said}
+    values = {"rows": len(table), "cases": int(records.max()) + 1, "repeated": len(repeated)}
     table = topics.decided(table, topics.RECORDS, names, "rows" if as_rows else repeats, True, choices, **values)
     if as_rows:
         return table

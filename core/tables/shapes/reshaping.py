@@ -32,8 +32,9 @@ def as_cases(table: Table, every_row: bool, known: Iterable[str]) -> Table:
             if column and (not column.blanks or column in row_markers(table)):
                 table = filtered(table, waiting.pop(waiting.index(rule)))
         key = chosen(options.case_columns)
-        if listing := None if row_markers(table) else find_listing(table, key, keys):
-            table = listing_as_cases(table, listing, taken=key != [] or bool(options.finding_column))
+        listing = None if row_markers(table) else find_listing(table, key, keys)
+        if listing and (listing.sure or options.finding_column or not key):
+            table = listing_as_cases(table, listing, bool(options.finding_column) or (listing.sure and key != []))
         else:
             table = records_as_cases(table, key, every_row)
         table = slots_as_lists(table, chosen(options.slots), keys)

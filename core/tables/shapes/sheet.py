@@ -62,7 +62,7 @@ def table_of(sheet: Sheet, keep: Keep) -> Table:
     if not (filled & ~repeated).any():
         raise TableError(f"{path.name} has no rows under its header. Choose a table with a row for each case.")
     if keep is Keep.EVERY_ROW:
-        filled |= (widths > 1) & (np.arange(len(filled)) < np.flatnonzero(filled)[-1])
+        filled |= widths > 1
     understood = replace(options, header_row=places.start + 1 if header else 0, header_rows=len(header) or None)
     table = Table(path, tuple(columns), np.arange(len(filled)) + places.stop + 1, understood, notes=_said(places))
     if repeated.any():
@@ -72,7 +72,7 @@ def table_of(sheet: Sheet, keep: Keep) -> Table:
     if keep is Keep.CASES:
         table = without_foot(table)
     named = 0 if keep is Keep.AS_WRITTEN else max((at for at, (name, _) in enumerate(names, 1) if name), default=0)
-    return with_ragged_rows_settled(table, widths[table.rows - places.stop - 1], width, named)
+    return with_ragged_rows_settled(table, widths[table.rows - places.stop - 1], width, named, keep is Keep.EVERY_ROW)
 
 
 def _said(header: range) -> tuple[str, ...]:

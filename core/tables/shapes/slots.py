@@ -9,7 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
-from core.support.answer_words import NO, NOT_APPLICABLE, NOTHING, says_unknown
+from core.support.answer_words import NO, NOT_APPLICABLE, NOTHING, vocabulary
 from core.support.cell_text import spelling_key
 from core.tables.shapes import topics
 from core.tables.shapes.grouping import combined
@@ -22,7 +22,8 @@ _NUMBERING = re.compile(
     r"\(?#?\d+(?:st|nd|rd|th)?\)?|(?<![^\W_])(?:first|second|third|fourth|fifth|main|other)(?![^\W_])|(?<=[ _.])[a-h]$",
     re.IGNORECASE,
 )
-_FILLERS = NOTHING | NOT_APPLICABLE | NO | {""}
+_FILLERS = NOTHING | NOT_APPLICABLE | NO | vocabulary(", na, n/a, #n/a, <na>, nan, null, ., --, ---, —")
+"""What programs and typists put in an empty slot. "Don't know" is kept, and leaves the other findings unknown."""
 _SAMPLE_ROWS, _FEWEST_WORDS, _MOST_WORDS = 2000, 4, 5000
 
 
@@ -56,7 +57,7 @@ def as_list(cells: Iterable[str]) -> str:
 
 @lru_cache(maxsize=_MOST_WORDS)
 def _is_filler(text: str) -> bool:
-    return spelling_key(text) in _FILLERS or says_unknown(text)
+    return spelling_key(text) in _FILLERS
 
 
 def _stem(column: Column) -> str:

@@ -8,21 +8,39 @@ import numpy as np
 
 from core.errors import TableError
 from core.support import case_columns
-from core.support.phrases import plural
+from core.support.phrases import listing, plural
+from core.tables.shapes.filters import filtered, filtered_column
 from core.tables.shapes.gathering import check_size
-from core.tables.shapes.grouping import cases_of, row_of_each
+from core.tables.shapes.grouping import ABSENT, cases_of, row_of_each
+from core.tables.shapes.names import may_be_diagnosis
 from core.tables.table import Column, Table, name_key
 from core.tables.vocabulary import quoted
 
-ABSENT = "not recorded"
-"""For the rows of a table that lacks the column. A blank might be read as "no"."""
+
+def as_one(tables: Sequence[Table], rules: Sequence[str]) -> Table:
+    """Exports become the studies' `interviews`, unless there is nothing else. A rule holds wherever its column is."""
+    exports = [table for table in tables if table.find(case_columns.CASE)]
+    studies = [table for table in tables if table not in exports]
+    main, *more = ([_stacked(studies)] if studies else []) + (
+        [latest_of_each_case(_stacked(exports))] if exports else []
+    )
+    for rule in rules:
+        main = filtered(main, rule) if filtered_column(main, rule) else main
+        more = [filtered(table, rule, may_be_empty=True) if filtered_column(table, rule) else table for table in more]
+    if not more:
+        return main
+    [interviews], names = more, listing([export.path.name for export in exports])
+    added = f"Added {plural(len(interviews), 'recorded interview')} from {names}, read with this table's questions."
+    return replace(main, interviews=interviews if len(interviews) else None).noting(added)
 
 
-def stacked(tables: Sequence[Table]) -> Table:
+def _stacked(tables: Sequence[Table]) -> Table:
     """Columns are matched by name. Rows are numbered on from one table to the next."""
     first, *others = tables
     if not others:
         return first
+    others = [_with_diagnosis_of(first, table) for table in others]
+    tables = [first, *others]
     names = {name: first.columns[at] for at, name in enumerate(first.names)}
     keys = set(map(name_key, names))
     for table in others:
@@ -64,6 +82,18 @@ def latest_of_each_case(table: Table) -> Table:
     return table.take(kept).noting(
         f"Skipped {plural(len(table) - len(kept), 'earlier copy', 'earlier copies')} of a case."
     )
+
+
+def _with_diagnosis_of(first: Table, table: Table) -> Table:
+    """Under the first table's name, if each has one diagnosis column that the other lacks."""
+    ours, theirs = (
+        [column for column in one.columns if may_be_diagnosis(column) and not other.find(column.name)]
+        for one, other in ((first, table), (table, first))
+    )
+    if len(ours) != 1 or len(theirs) != 1 or any(may_be_diagnosis(c) and first.find(c.name) for c in table.columns):
+        return table
+    columns = tuple(replace(column, name=ours[0].name) if column in theirs else column for column in table.columns)
+    return replace(table, columns=columns).noting(f'Its column "{theirs[0].name}" was taken for "{ours[0].name}".')
 
 
 def _stacked_column(first: Column, tables: Sequence[Table]) -> Column:

@@ -43,7 +43,7 @@ FINDINGS = Topic(
 RECORDS = Topic(
     "records",
     "Are the rows of one {columns} one case?",
-    "{rows:,} rows belong to {cases:,} records, and {repeated} filled more than once in a record.",
+    "{rows:,} rows belong to {cases:,} records. Columns that a record fills more than once: {repeated}.",
     (
         Alternative(
             "first", "One case, first answers", "A record is one case, with its first answers.", "use --visits first"

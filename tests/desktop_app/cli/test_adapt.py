@@ -43,6 +43,7 @@ def test_a_gain_is_saved_and_recorded(files, tmp_path, capsys):
     [record] = after.training.adaptations
     assert (record.source, record.cases, said["changed"]) == ("local.csv", 100, True)
     assert record.log_loss_after == said["log_loss_after"] < record.log_loss_before
+    assert after.facts.version == "adapted"
     answers = {"sign 0": "yes", "sign 1": "no"}
     assert not np.allclose(before.interview(answers).probabilities, after.interview(answers).probabilities, atol=0.01)
     np.testing.assert_array_equal(before.mixture.theta, after.mixture.theta)

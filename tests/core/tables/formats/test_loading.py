@@ -69,7 +69,7 @@ def test_numbered_items_and_ticks_that_repeat_their_header_are_a_header(tmp_path
 
 def test_rows_that_habitually_end_early_or_with_a_separator(tmp_path):
     table = read_table(write(tmp_path, "a,b,c\n1,x\n2,y,late\n3,x\n4,y\n"))
-    assert (table.column("c").cells(), "3 rows end early" in table.notes[0]) == (["", "late", "", ""], True)
+    assert (table.column("c").cells(), "3 rows ended early" in table.notes[0]) == (["", "late", "", ""], True)
     assert read_table(write(tmp_path, "a,b\n1,x,\n2,y,\n3,x\n")).column("b").cells() == ["x", "y", "x"]
 
 

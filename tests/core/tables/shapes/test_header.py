@@ -28,11 +28,12 @@ def cells(table):
         [["Study 7"], [], ["age", "Signs", "", "", "grade", "diagnosis"], ["years", *NAMES[1:4], "", ""]],
         [NAMES, ["", "Response", "Response", "Response", "Response", "Response"]],
         [NAMES, ["numeric", "numeric", "text", "text", "numeric", "text"]],
+        [NAMES, ["-", "-", "", "", "-", ""]],
         [["", "", "1", "2", "3", "4"], NAMES],
         [["How old are you?", "Measured in the ear", "Any fever?", "Any cough?", "How bad?", "Verdict"], NAMES],
         [["", "At the bedside", "", "", "", "diagnosis"], ["age", "Vital", "", "Chest", "", ""], ["", *NAMES[1:5], ""]],
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_one_header_from_several_rows(tmp_path, header, name):
     table = read(tmp_path, [*header, *CASES], name)
@@ -115,7 +116,9 @@ def test_last_cases_of_a_rare_diagnosis_are_no_counts(tmp_path):
 def test_predicting_keeps_every_row(tmp_path):
     rows = [NAMES, *CASES, [""] * 6, *([f"{age} years", *[""] * 5] for age in (17, 16)), [""] * 6]
     assert len(read(tmp_path, rows)) == 60
-    assert read_table(tmp_path / "cases.csv", every_row=True).rows.tolist() == list(range(2, 65))
+    assert read_table(tmp_path / "cases.csv", every_row=True).rows.tolist() == list(range(2, 66))
+    short = read_table(write(tmp_path, [NAMES, *CASES, CASES[0][1:], CASES[0][:2]]), every_row=True)
+    assert short.cells([60, 61]) == [[CASES[0][1], *["not recorded"] * 5], [*CASES[0][:2], *[""] * 4]]
 
 
 def test_a_stray_separator_at_the_end_of_a_few_rows(tmp_path):

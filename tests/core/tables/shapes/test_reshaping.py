@@ -46,6 +46,10 @@ LONG = {
         ["line", "case", "code", "item", "taken", "result", "diagnosis"],
         *([n, r[0], NAMES.index(r[1]), r[1], f"08:{n % 60:02}", r[2], r[3]] for n, r in enumerate(melted())),
     ],
+    "with who asked": [
+        ["a", "who", "b", "c", "diagnosis"],
+        *([r[0], "XYZ"[n * n % 7 % 3], *r[1:]] for n, r in enumerate(melted())),
+    ],
     "a patient and a day": [
         ["patient", "day", "variable", "value", "diagnosis"],
         *([f"P{n // 15}", f"2024-01-0{n // 5 % 3 + 1}", *row[1:]] for n, row in enumerate(melted())),
@@ -114,6 +118,26 @@ def test_a_bare_list_of_findings_becomes_the_same(tmp_path):
     assert findings_of(read(tmp_path, [["visit", "what", "diagnosis"], *rows])) == list(map(set, complaints()))
 
 
+def test_dont_know_in_a_slot_is_never_no(tmp_path):
+    rows = [
+        [*had, *["NA"] * (4 - len(had)), "ab"[n % 2]]
+        for n, had in enumerate([["unknown"], ["rash", "don't know"], ["rash"], *complaints()])
+    ]
+    table = read(tmp_path, [["s1", "s2", "s3", "s4", "diagnosis"], *rows])
+    cases = build_cases(table, suggest_plan(table, "diagnosis"))
+    assert [sorted(row) for row in cases.codes(cases.questionnaire)[:3].tolist()] == [
+        [-1] * 8,
+        [-1] * 7 + [1],
+        [0] * 7 + [1],
+    ]
+
+
+def test_a_filter_reads_units(tmp_path):
+    rows = [["age", "diagnosis"], *([age, "flu"] for age in ("30", "20 months", "20 years", "?", "17"))]
+    table = read(tmp_path, rows, where=("age >= 18",))
+    assert table.column("age").cells() == ["30", "20 years"] and "1 could not" in table.notes[0]
+
+
 def test_one_new_patients_slots(tmp_path):
     rows = [["sym1", "sym2"], ["rash", "fever"]]
     for table in (read(tmp_path, rows, known=["sym"]), read(tmp_path, rows, slots=("sym*",))):
@@ -133,6 +157,10 @@ def look_alikes():
     yield table(["Id312", "Id315"], lambda n: rng.sample(["days", "weeks", "months", "years"], 2))
     yield table(["age", "town", "diagnosis"], lambda n: [rng.randint(20, 40), f"town {rng.randint(1, 35)}", n % 2])
     yield table(["id", "visit", *NAMES], lambda n: [n // 3, ("first", "second", "third")[n % 3], *CASES[n % 60]])
+    yield table(
+        ["id", "when", "pain", "diagnosis"],
+        lambda n: [n // 3, ("baseline", "week 2", "week 6")[n % 3], rng.randint(0, 9), n // 3 % 2],
+    )
     yield table(["n", "a", "b", "diagnosis"], lambda n: [n + 1, *rng.choices("xy", k=2), n % 2])
     yield table(["frequency", "a", "diagnosis"], lambda n: [rng.randint(1, 12), rng.choice("xy"), n % 2])
     yield [
@@ -141,7 +169,7 @@ def look_alikes():
     ]
 
 
-@pytest.mark.parametrize("rows", list(look_alikes()), ids=range(10))
+@pytest.mark.parametrize("rows", list(look_alikes()), ids=range(11))
 def test_tables_that_only_look_so_are_left_alone(tmp_path, rows):
     table = read(tmp_path, rows)
     assert (len(table), table.names, table.decisions) == (len(rows) - 1, tuple(rows[0]), ())

@@ -66,6 +66,16 @@ def test_interviews_are_read_with_the_studys_questions_and_each_counts_once(tmp_
         *[("Mumps", [-1, 1, -1])] * 5,
     ]
     assert len(read_tables(sources[1:])) == 7
+    for rule, sizes in (("rash = x", (15, 1)), ("nextdx.saved < 2027-01-05", (30, 1))):
+        table = read_tables(sources, ReadOptions(encoding="cp1252", where=(rule,)))
+        assert (len(table), len(table.interviews)) == sizes
+    with pytest.raises(TableError, match='no column "ward"'):
+        read_tables(sources, ReadOptions(encoding="cp1252", where=("ward = A",)))
+
+
+def test_diagnosis_columns_of_two_names_are_one(tmp_path):
+    table = read_tables([write(tmp_path, "a,diagnosis\n1,flu\n", "a.csv"), write(tmp_path, "Dx,a\ncold,2\n", "b.csv")])
+    assert table.cells([0, 1]) == [["1", "flu"], ["2", "cold"]]
 
 
 def test_a_data_frame_gives_the_model_of_its_csv(tmp_path):
