@@ -31,7 +31,8 @@ NOT_APPLICABLE = vocabulary("not applicable, does not apply, inapplicable")
 UNKNOWN = vocabulary(
     r"""na, n/a, n.a, <na>, nan, nat, null, (null), \n, ?, ??, ???, ., .., ..., -, --, ---, —, inf, -inf,
     #n/a, #na, #value!, #div/0!, #ref!, #name?, #num!, #null!, #nv, #wert!, #valeur!, unknown, unk, unkn, missing,
-    (missing), (blank), missing data, missing value, unsure, unanswered, unrecorded, unreported, unavailable, untested,
+    (missing), (blank), missing data, missing value,
+    unknown value, kann nicht sagen, unsure, unanswered, unrecorded, unreported, unavailable, untested,
     refused, refuse, refuses, refusal, nask, asku, navu, d/k, dontknow, asked but unknown, temporarily unavailable,
     unbekannt, nicht bekannt, k.a, k. a, keine angabe, keine angaben, weiss nicht, weiss ich nicht, verweigert,
     nicht beantwortet, nicht erhoben, nicht gemessen, nicht durchgeführt, fehlend,
@@ -60,10 +61,10 @@ _UNKNOWN_PHRASE = re.compile(
     r"|not (?:known|sure|recorded|reported|available|asked|answered|done|measured|tested|stated|specified|documented"
     r"|assessed|examined|evaluated|performed|collected|obtained|ascertained|provided|disclosed|entered)"
     r"|(?:patient|participant|respondent) (?:refused|declined)"
-    r"|no (?:answer|idea|data|info|information|record|reply|result)"
+    r"|no (?:answer|idea|opinion|data|info|information|record|reply|result)"
 )
 _LABEL = re.compile(r"(?:[(\[]?-?\d+[)\].:= -]+)?[(\[]?([^()\[\]]+)[)\]]? ?(?:[(\[][^()\[\]]*[)\]])?")
-_EITHER = re.compile(r" ?[/,] ?| or ")
+_EITHER = re.compile(r" ?(?:,|(?<!\bn)/) ?| or | - ")
 _NONE_DETECTED = re.compile(
     r"nil|absent|neg(?:ati[vf][eoa]?)?|négati(?:f|ve)|-ve|(?:target )?not? (?:detect(?:ed|able)|seen|found)|tnd"
     r"|(?:un|non[- ]?|in)d[eé]tect(?:ed|able|ável)|(?:none|nil|nothing|no \w+) (?:detected|seen|found)|no growth"
@@ -79,7 +80,11 @@ def says_unknown(text: str) -> bool:
     key = spelling_key(text)
     if key in UNKNOWN or key.startswith("###"):
         return True
-    if len(key) > 60 or key[-1:].isdigit() or not (label := _LABEL.fullmatch(key.replace("_", " "))):
+    if (
+        len(key) > 60
+        or key[-1:].isdigit()
+        or not (label := _LABEL.fullmatch(key.replace("_", " ").replace("`", "'").rstrip("!")))
+    ):
         return False
     words = label[1].strip()
     parts = [words] if words in UNKNOWN else _EITHER.split(words)

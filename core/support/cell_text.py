@@ -12,7 +12,7 @@ _LEADING_DIGITS = re.compile(r"[<>=≤≥$€£ ]*[+-]?([\d.,]*\d)(?!\d|e[+-]?\d
 _ONE_GROUP = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _WHOLE_WITH_DECIMALS = re.compile(r"([+-]?\d+)(?:\.0+|,00?)")
 # Not NFKC, which would make 10³ into 103.
-_PLAIN_CHARACTERS = str.maketrans("−–’\xa0\u2009\u202f", "--'   ", "\u200b\u200e\u200f\ufeff\xad") | {
+_PLAIN_CHARACTERS = str.maketrans("−–’´`ʼ\xa0\u2009\u202f", "--''''   ", "\u200b\u200e\u200f\ufeff\xad") | {
     wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)
 }
 

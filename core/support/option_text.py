@@ -8,7 +8,7 @@ from typing import NamedTuple
 from core.support.answer_words import NO, NOTHING, vocabulary
 from core.support.cell_text import spelling_key
 
-_SEPARATOR = re.compile(r"[|;,/、\n]|(?<=.)[+&](?= ?\w)")
+_SEPARATOR = re.compile(r"[|;,/、\n]| - |(?<=.)[+&](?= ?\w)")
 _AROUND = " []{}\"'"
 """As in `['fever', 'cough']`."""
 _AND = vocabulary("and, und, et, y, e, en, и")

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from core.support.answer_words import vocabulary
@@ -15,10 +16,17 @@ def _sizes(*units: tuple[float, str]) -> dict[str, float]:
 DAYS = _sizes(
     (1 / 1440, "min, mins, minute, minutes, minuten, minutos, 分钟"),
     (1 / 24, "h, hr, hrs, hour, hours, std, stunde, stunden, heure, heures, hora, horas, ore, uur, 小时"),
-    (1, "d, day, days, tag, tage, jour, jours, día, días, dia, dias, giorno, giorni, dagen, день, дня, дней, 天, 日"),
+    (
+        1,
+        "d, day, days, tag, tage, jour, jours, día, días, dia, dias, giorno, giorni, dagen, день, дня, дней, 天, 日",
+    ),
+    (1, "dy, dys"),
     (7, "w, wk, wks, week, weeks, woche, wochen, sem, semaine, semaines, semana, semanas, settimane, weken, нед, 周"),
-    (30.4375, "m, mo, mos, mth, mths, mon, month, months, monat, monate, mois, mes, mês, meses, mese, mesi, maanden"),
-    (30.4375, "мес, месяц, месяца, месяцев, 月, 个月"),
+    (
+        30.4375,
+        "m, mo, mos, mth, mths, mon, month, months, monat, monate, mois, mes, mês, meses, mese, mesi, maanden",
+    ),
+    (30.4375, "mnth, мес, месяц, месяца, месяцев, 月, 个月"),
     (365.25, "y, yr, yrs, yo, y/o, year, years, jahr, jahre, an, ans, año, años, ano, anos, anno, anni, jaar"),
     *((1, "/7"), (7, "/52"), (30.4375, "/12")),  # British notes write six months as 6/12
     (365.25, "год, года, лет, 岁, 年, 歳"),
@@ -36,7 +44,7 @@ _QUANTITY = re.compile(
     r"|(?P<over>>(?!=)|more than|greater than|over|above)"
     r"|[<>]=|[≤≥~≈=]|approx\.?|about|ca\.)? ?(?P<currency>[$€£])? ?"
     rf"(?P<digits>{_DIGITS})\+? ?(?P<suffix>(?:[^\W\d²³]|[%‰°℃℉×$€£'\"*!↑↓(\[]|/ ?(?!\d)).{{0,30}}"
-    r"|/(?:7|12|52))?",
+    r"|/(?:7|10|12|15|20|30|52|100))?",
     re.IGNORECASE,
 )
 _FLAG = re.compile(
@@ -48,7 +56,9 @@ _FLAG = re.compile(
 """A laboratory's flag or reference range."""
 _WEEKS_AND_DAYS = re.compile(r"([1-4]\d) ?\+ ?([0-6])")
 _SECOND_TERM = re.compile(r"(\D+?)(?:,| and)? ?(\d.*)")
-_PAIR = re.compile(r"(\d{1,3}(?:[.,]\d+)?) ?(?:[/\\x×]|over|(-)) ?(\d{1,3}(?:[.,]\d+)?)(?![\d.,/]) ?(\D{0,12})")
+_PART = r"(\d{1,3}(?:[.,]\d+)?)"
+_PAIR = re.compile(rf"{_PART} ?(?:[/\\x×]|over|(-)) ?{_PART}(?![\d.,/^*¹²³⁰-⁹]|[eE]\d) ?(\D{{0,30}})")
+_FRACTIONS = str.maketrans({"½": ".5", "¼": ".25", "¾": ".75"})
 
 
 class Quantity(NamedTuple):
@@ -68,7 +78,7 @@ class Quantity(NamedTuple):
 def parse_quantity(text: str) -> Quantity | None:
     if gestation := _WEEKS_AND_DAYS.fullmatch(text):
         return Quantity(int(gestation[1]) + int(gestation[2]) / 7, "weeks", 0)
-    match = _QUANTITY.fullmatch(" ".join(plain_characters(text).split()))
+    match = _QUANTITY.fullmatch(" ".join(plain_characters(text).translate(_FRACTIONS).split()).replace(" .", "."))
     if not match or (number := parse_number(match["digits"])) is None:
         return None
     return Quantity(number, match["currency"] or match["suffix"] or "", bool(match["over"]) - bool(match["under"]))
@@ -90,7 +100,7 @@ def number_in(text: str, unit: str = "") -> float | None:
 
 def converted(number: float, unit: str, wanted: str) -> float | None:
     """The two units together tell whether `m` is months or metres."""
-    unit, wanted = _unit_key(unit), _unit_key(wanted)
+    unit, wanted = unit_key(unit), unit_key(wanted)
     if unit == wanted or {unit, wanted} <= _CELSIUS or {unit, wanted} <= _FAHRENHEIT:
         return number
     if unit in _FAHRENHEIT and wanted in _CELSIUS:
@@ -112,12 +122,18 @@ def parse_pair(text: str) -> tuple[str, str, str] | None:
 
 
 def is_known_unit(unit: str) -> bool:
-    return any(_unit_key(unit) in sizes for sizes in (DAYS, _GRAMS, _METRES))
+    return any(unit_key(unit) in sizes for sizes in (DAYS, _GRAMS, _METRES))
 
 
 def _bare(suffix: str) -> str:
     return re.sub(r"\(\)|\[\]", "", _FLAG.sub("", suffix)).strip()
 
 
-def _unit_key(unit: str) -> str:
-    return spelling_key(unit).removesuffix(" old").removesuffix("(s)")
+@lru_cache(maxsize=256)
+def unit_key(unit: str) -> str:
+    """Without a plural or case ending, where that leaves a known unit: `Monaten` is `monate`."""
+    if unit.rstrip(".") in ("J", "j"):
+        return "jahr" if unit[0] == "J" else "jour"
+    key = spelling_key(unit).removesuffix(" old").removesuffix("(s)")
+    stems = (key, key[:-1]) if len(key) > 2 and key[-1] in "sn" else ()
+    return next((stem for stem in stems if stem in DAYS or stem in _GRAMS or stem in _METRES), key)

@@ -21,10 +21,12 @@ MONTHS = (
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _ROMAN = ("0", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
+_HOW_OFTEN = ("not at all", "several days", "more than half the days", "nearly every day")
 _SEQUENCES = [
     *(MONTHS, tuple(month[:3] for month in MONTHS), _WEEKDAYS, tuple(day[:3] for day in _WEEKDAYS)),
     _ROMAN,
     ("never", "former", "current"),
+    _HOW_OFTEN,
 ]
 _INTENSIFIERS = ("very", "strongly", "much")
 _UNRANKED = "*"
@@ -47,7 +49,7 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]+")
 _FIRST_NUMBER = re.compile(r"(?:^-)?\d+(?:[.,]\d+)?", re.ASCII)
 _BELOW = re.compile(r"<|≤|(?:under|less|below|lt|up to)\b")
 _ABOVE = re.compile(r">|≥|(?:over|more|above|gt)\b")
-_BAND = re.compile(rf"(?:(?:{_BELOW.pattern}|{_ABOVE.pattern})[= -]*)?[\d.]+(?: ?(?:-|to) ?[\d.]+|\+)?")
+_BAND = re.compile(rf"(?:(?:{_BELOW.pattern}|{_ABOVE.pattern})[= -]*)?[\d.]+(?: ?(?:[-:/]|to) ?[\d.]+|\+)?")
 
 
 def words_of(header: str) -> list[str]:
@@ -80,7 +82,11 @@ def are_grades(texts: Collection[str]) -> bool:
     by_word &= all(word in _DEGREE or word in _INTENSIFIERS for key in keys for word in words_of(key))
     banded = all(_BAND.fullmatch(key) for key in keys) and not all(key.isdecimal() for key in keys)
     plusses = all((key.endswith("+") and not key[0].isalpha()) or key == "trace" or key in NO for key in keys)
-    return by_word or banded or plusses or keys <= set(_ROMAN)
+    plusses &= not {"+", "1+"} <= keys  # two ways of writing one scale
+    # Fractions are in order only if one side is the same in all, as with titres.
+    sides = [re.split("[:/]", key) for key in keys]
+    banded &= len({side[0] for side in sides}) == 1 or len({tuple(side[1:]) for side in sides}) == 1
+    return by_word or banded or plusses or keys <= set(_ROMAN) or keys <= set(_HOW_OFTEN)
 
 
 def is_degree_word(key: str) -> bool:

@@ -13,7 +13,7 @@ from core.question import Scale
 from core.support.answer_words import NO, NO_MARKS, NOTHING, vocabulary
 from core.support.arrays import Flags, Floats, Ints
 from core.support.cell_text import doubtful_mark, spelling_key
-from core.support.quantities import DAYS, Quantity, converted, parse_pair, parse_quantity
+from core.support.quantities import DAYS, Quantity, converted, is_known_unit, parse_pair, parse_quantity, unit_key
 from core.tables.columns.lists import options_among, options_between_bars
 from core.tables.columns.rare_texts import storable
 from core.tables.columns.unknowns import label_says_unknown, unknown_texts
@@ -112,6 +112,8 @@ class Contents:
         other_unit = max((n for u, n in self.units.items() if converted(1, u, self.scale.unit) is None), default=0)
         rows = int(column.counts[numeric].sum())
         mostly = rows + min(other_unit, rows) * bool(self.scale.unit) >= 0.8 * self.filled
+        if self.scale.unit and len(values) >= 8 and rows >= self.filled / 2:
+            return True  # the others are such as `today` or `2-5 days`
         if max(len(values), len(np.unique(column.numbers[~np.isnan(column.numbers)]))) >= MANY_NUMBERS:
             return bool(mostly or (self.known & ~numeric).sum() <= len(values) / 4) and not self.options
         texts, counts, numbers = self.select(numeric), column.counts[numeric], self.numbers[numeric]
@@ -126,8 +128,10 @@ class Contents:
     def is_pair(self) -> bool:
         """Two numbers in each cell, as in `120/80`. A few such texts are answers."""
         counted = self.counted[:_ENOUGH_TO_TELL]
-        pairs = [count for text, count in counted if parse_pair(text)]
-        return not self.column.listed and len(pairs) >= 8 and sum(pairs) >= 0.8 * sum(count for _, count in counted)
+        pairs = [(pair, count) for text, count in counted if (pair := parse_pair(text))]
+        both_vary = all(len({pair[side] for pair, _ in pairs}) > 2 for side in (0, 1))
+        mostly = sum(count for _, count in pairs) >= 0.8 * sum(count for _, count in counted)
+        return not self.column.listed and len(pairs) >= 8 and both_vary and mostly
 
     @cached_property
     def options(self) -> dict[str, int]:
@@ -166,18 +170,22 @@ class Contents:
             return ""
         alike = [unit for unit in ranked if converted(1, unit, ranked[0]) is not None]
         mixed = len({converted(1, unit, ranked[0]) for unit in alike}) > 1
-        if len(self.texts) < (6 if mixed else MANY_NUMBERS) and len(self.texts) <= max(5, self.filled / 2):
+        if len(self.texts) < (6 if mixed else 8 if unit_key(ranked[0]) in DAYS else MANY_NUMBERS) and len(
+            self.texts
+        ) <= max(5, self.filled / 2):
             return ""
         header = words_of(f"{self.column.name} {self.column.label}")
         named = [word for word in header if word not in ("in", "an") and converted(1, ranked[0], word) is not None]
         if bare and named:
             return named[-1]
-        if bare and spelling_key(ranked[0]) in DAYS and AGE.intersection(header):
+        if bare and unit_key(ranked[0]) in DAYS and AGE.intersection(header):
             return "years"
-        if sum(self.units[unit] for unit in alike) < FEW_PATIENTS:
+        # A slip such as `7o` is no unit.
+        likely = is_known_unit(ranked[0]) or not ranked[0].isalpha()
+        if sum(self.units[unit] for unit in alike) < max(FEW_PATIENTS, 0 if likely else self.filled / 4):
             return ""
         # Alone, `m` may be metres and `/12` a score's top.
-        keys = set(map(spelling_key, alike))
+        keys = set(map(unit_key, alike))
         if not keys <= DAYS.keys() or keys <= {"m"} or (not mixed and ranked[0][0] == "/"):
             return ranked[0]
         # Among bare numbers, a duration is written out to mark the exceptions, and their own unit is not known.

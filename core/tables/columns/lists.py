@@ -15,7 +15,9 @@ _OUTSIDE_BRACKETS = r"(?![^()]{0,200}\))"
 _BAR, _COMMA = re.compile(r"(\|)"), re.compile(rf"(, *){_OUTSIDE_BRACKETS}")
 _ANY = re.compile(rf"([|;；\n、]|[,，] *{_OUTSIDE_BRACKETS})")
 _SURE = (_BAR, re.compile("([;；])"), re.compile("(\n)"), _COMMA, _ANY)
-_UNSURE = tuple(re.compile(rf"({mark}){_OUTSIDE_BRACKETS}") for mark in (" ?/ ?", r" ?[+&] ?(?=\w)", " and ", " +"))
+_UNSURE = tuple(
+    re.compile(rf"({mark}){_OUTSIDE_BRACKETS}") for mark in (" ?/ ?", r" ?[+&] ?(?=\w)", " and ", " - ", " +")
+)
 """These are more often part of an answer."""
 _CONTINUES = vocabulary("with, without, or, but, including, such, e.g, i.e, not, mit, ohne, avec, sans, con, sin, com")
 _ENOUGH_TO_TELL = 5_000

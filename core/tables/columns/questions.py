@@ -48,8 +48,8 @@ def pair_questions(contents: Contents) -> tuple[Question, ...]:
     column = contents.column
     wording, unit = split_unit(bare_question(column).wording)
     pairs = [(pair, count) for text, count in contents.counted if (pair := parse_pair(text))]
-    units = Counter(pair[2] for pair, count in pairs for _ in range(min(count, FEW_PATIENTS)) if pair[2])
-    unit = unit or next((written for written, count in units.most_common(1) if count >= FEW_PATIENTS), "")
+    written, times = Counter(pair[2] for pair, _ in pairs).most_common(1)[0]
+    unit = unit or (written if times >= FEW_PATIENTS else "")
     high, low = (np.median([parse_number(pair[place]) or 0 for pair, _ in pairs]) for place in _PLACES)
     names = ("systolic", "diastolic") if 80 <= high <= 200 and 0.4 * high < low < 0.85 * high else ("first", "second")
     base = Question("", "", scale=Scale(unit), unknown=_storable(contents, contents.unknown_cells()))

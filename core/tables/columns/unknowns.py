@@ -38,6 +38,8 @@ def unknown_texts(column: Column, table_codes: Collection[float] = ()) -> Flags:
         unknown |= [key in also for key in keys]
     if "-" in keys and _dash_means_no(keys):
         unknown[[key == "-" for key in keys]] = False
+    if "Na" in column.texts and {"K", "Cl", "Ca", "Mg"}.intersection(column.texts):
+        unknown[column.texts.index("Na")] = False  # sodium
     unknown |= np.isin(column.numbers, _missing_codes(column, unknown, table_codes))
     if _zero_stands_apart(column, unknown):
         unknown |= column.numbers == 0
@@ -65,6 +67,13 @@ def codes_outside(numbers: Floats, low: float, high: float) -> Flags:
     apart = negative | (np.abs(numbers) > max(10, 2 * abs(low), 2 * abs(high)))
     outside: Flags = (np.isin(numbers, _CODES) & apart) | ((numbers == 0) & (low > high / 5 > 0))
     return outside
+
+
+def zero_is_heaped(column: Column, unknown: Flags) -> bool:
+    """Many cells hold 0 and none lies near it, so it may stand for unmeasured, or else for none."""
+    real = np.unique(column.numbers[(column.numbers > 0) & ~unknown])
+    heaped = len(real) >= 10 and column.counts[column.numbers == 0].sum() >= 5 and not (column.numbers < 0).any()
+    return bool(heaped and real[0] > max(3 * np.median(np.diff(real)), real[-1] / 100))
 
 
 def _unknown_here(column: Column, unknown: Flags) -> set[str]:

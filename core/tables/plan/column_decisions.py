@@ -7,18 +7,22 @@ import numpy as np
 
 from core.cases import FEW_PATIENTS
 from core.question import Question
+from core.support.answer_words import NO, NO_MARKS, YES, YES_MARKS
 from core.support.arrays import Ints
+from core.support.cell_text import spelling_key
 from core.support.phrases import plural, share
 from core.tables.columns.answers import case_variants
 from core.tables.columns.contents import Contents
 from core.tables.columns.guessing import are_nominal_codes, records_a_sign
+from core.tables.columns.lists import usual_spellings
 from core.tables.columns.questions import choice_question, holds_only_ticks, with_blank_as_no
+from core.tables.columns.unknowns import zero_is_heaped
 from core.tables.decisions import Alternative, Decision, Topic
 from core.tables.plan.choices import Kind, Plan
 from core.tables.plan.diagnoses import read_diagnoses
 from core.tables.plan.editing import change_type, mark_known, mark_unknown, with_contents_of
 from core.tables.table import Table
-from core.tables.vocabulary import quoted
+from core.tables.vocabulary import is_degree, quoted
 
 
 def _setting(heading: str, value: str) -> str:
@@ -40,7 +44,7 @@ BLANKS = Topic(
 ZEROS = Topic(
     "zeros",
     "Does 0 mean that {columns} went unmeasured?",
-    "It is in {cells}, far below all the other values.",
+    "It is in {cells}, with a gap between it and all other values.",
     (
         Alternative("unknown", "0 is unknown", "A 0 is no evidence.", 'list 0 under "Unknown" in a dictionary'),
         Alternative("number", "0 is a value", "A 0 is the lowest value.", _setting("Unknown", "nothing")),
@@ -54,6 +58,16 @@ WORDS = Topic(
     (
         Alternative("unknown", "Unknown", "It is no evidence.", 'list it under "Unknown" in a dictionary'),
         Alternative("zero", "None found", "It counts as 0.", 'list it under "Means zero" in a dictionary'),
+    ),
+    "Unknown",
+)
+THIRD = Topic(
+    "third_answer",
+    "Is {word} an answer in {columns}, or does it mean don't know?",
+    "It stands beside yes and no.",
+    (
+        Alternative("answer", "An answer", "It is evidence.", 'list it under "Answers" in a dictionary'),
+        Alternative("unknown", "Unknown", "It is no evidence.", 'list it under "Unknown" in a dictionary'),
     ),
     "Unknown",
 )
@@ -94,7 +108,7 @@ def column_decisions(table: Table, plan: Plan) -> list[Decision[Plan]]:
     asked = {question.column: question for question in reversed(plan.used) if not question.form}
     columns = [(Contents.of(table.column(name)), asked[name]) for name in reversed(asked)]
     labels = read_diagnoses(table, plan)[1]
-    found = [*_blanks(columns), *_zeros(columns)]
+    found = [*_blanks(columns), *_zeros(columns), *_third_answers(columns)]
     for contents, question in columns:
         found += _of_one_column(table, contents, question, labels)
     return found
@@ -119,15 +133,39 @@ def _with_blanks(question: Question, code: str) -> Question:
 
 
 def _zeros(columns: list[tuple[Contents, Question]]) -> Iterator[Decision[Plan]]:
-    zeros = {
-        question: int(contents.column.counts[(contents.column.numbers == 0) & contents.unknown].sum())
-        for contents, question in columns
-        if question.scale and not contents.column.missing
-    }
-    if zeros := {question: cells for question, cells in zeros.items() if cells}:
-        names = tuple(question.column for question in zeros)
-        taken = "unknown" if any(np.isnan(question.value_of("0")) for question in zeros) else "number"
-        yield Decision(ZEROS, names, taken, True, _marking(names, "0"), {"cells": plural(sum(zeros.values()), "cell")})
+    """One for the columns where 0 is unknown by default, and one for those where it might be."""
+    groups: dict[bool, list[tuple[Question, int]]] = {}
+    for contents, question in columns:
+        column, zero = contents.column, contents.column.numbers == 0
+        apart = bool((zero & contents.unknown).any())
+        worded = not np.isnan(contents.numbers[np.isnan(column.numbers)]).all()
+        if (
+            question.scale
+            and not column.missing
+            and (apart or (not worded and zero_is_heaped(column, contents.unknown)))
+        ):
+            groups.setdefault(apart, []).append((question, int(column.counts[zero].sum())))
+    for group in groups.values():
+        names, cells = tuple(question.column for question, _ in group), plural(sum(n for _, n in group), "cell")
+        taken = "unknown" if any(_is_unknown(question, "0") for question, _ in group) else "number"
+        yield Decision(ZEROS, names, taken, True, _marking(names, "0"), {"cells": cells})
+
+
+def _third_answers(columns: list[tuple[Contents, Question]]) -> Iterator[Decision[Plan]]:
+    """A word beside yes and no is often don't know, in a language or spelling that no list has."""
+    found: dict[str, list[Question]] = {}
+    for contents, question in columns:
+        if question.answers and not question.option_of and len(contents.keys) < 12:
+            keys = contents.without_rare.keys
+            words = [key for key in keys if not (is_degree(key) or key.isdecimal())]
+            if keys & (YES - YES_MARKS) and keys & (NO - NO_MARKS) and len(words) <= 2:
+                for text in usual_spellings(
+                    pair for pair in contents.counted if spelling_key(pair[0]) in words
+                ).values():
+                    found.setdefault(text, []).append(question)
+    for text, questions in sorted(found.items(), key=lambda pair: -len(pair[1]))[:3]:
+        names, taken = tuple(q.column for q in questions), "unknown" if _is_unknown(questions[0], text) else "answer"
+        yield Decision(THIRD, names, taken, True, _marking(names, text), {"word": quoted([text])})
 
 
 def _of_one_column(table: Table, contents: Contents, question: Question, labels: Ints) -> Iterator[Decision[Plan]]:
@@ -161,6 +199,10 @@ def _of_one_column(table: Table, contents: Contents, question: Question, labels:
             taken = "zero" if question.scale and word in question.scale.zeros else "unknown"
             values = {"word": quoted([word]), "cells": plural(int(counts.max()), "cell")}
             yield Decision(WORDS, names, taken, True, _marking(names, word), values)
+
+
+def _is_unknown(question: Question, text: str) -> bool:
+    return not question.understands(text) or bool(np.isnan(question.value_of(text)))
 
 
 def _marking(names: tuple[str, ...], text: str) -> Callable[[Plan, str], Plan]:

@@ -55,6 +55,10 @@ def test_answers_that_only_look_like_it(text):
     assert not says_unknown(text)
 
 
+def test_stray_punctuation():
+    assert all(map(says_unknown, ("Don´t know", "don`t know", "DONT KNOW!", "N/A - not asked", "UNKNOWN_VALUE")))
+
+
 def test_ways_of_saying_none_detected():
     found = ("Negative", "neg.", "Not Detected", "undetectable", "<LOD", "BLQ", "no parasites seen", "négatif", "阴性")
     assert all(map(says_none_detected, found))

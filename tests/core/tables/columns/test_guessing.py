@@ -37,6 +37,9 @@ def lists(options, mark):
         ("x", [f"{n / 10} {'LNH'[n % 3]} g/dL (12-16)" for n in range(99, 130)], "g/dL", "9.9 L g/dL (12-16)", 9.9),
         ("age", [*range(2, 70), "6 months"], "years", "6 months", 0.5),
         ("x", [f"{n / 100} m" for n in range(160, 180)] + ["150 cm"], "m", "150 cm", 1.5),
+        ("x", [f"{n}×10⁹/L" for n in range(150, 400, 7)], "×10⁹/L", "157×10⁹/L", 157),
+        ("x", [f"{n} Jahren" for n in range(2, 14)] + ["3 Monaten", "1½ Jahre"], "Jahren", "1½ Jahre", 1.5),
+        ("x", [f"{n}/30" for n in range(12, 31)], "/30", "24/30", 24),
         ("fever_days", [*range(1, 14), "2 weeks", "3 weeks"], "days", "3 weeks", 21),
         ("x", [f"{n / 10} kg" for n in range(25, 45)] + ["2750 g"], "kg", "2750 g", 2.75),
         ("x", [f"{n / 10} (H)" for n in range(150, 170)] + [12.5], "", "15.5 (H)", 15.5),
@@ -51,6 +54,12 @@ def test_numbers_however_they_are_written(name, cells, unit, text, value):
     assert not any(map(math.isnan, values.values()))
 
 
+def test_a_few_durations_in_words_or_slips_of_the_pen_are_unknown():
+    (question,), (values,) = read([f"{n} days" for n in range(1, 10)] * 2 + ["today", "2-5 days"] * 5)
+    assert question.scale and math.isnan(values["2-5 days"])
+    assert math.isnan(read([*range(40, 120), *["7o"] * 6])[1][0]["7o"])
+
+
 def test_pythons_none_is_no_zero():
     assert math.isnan(read([*range(1, 90), *["None"] * 9])[1][0]["None"])
 
@@ -63,7 +72,7 @@ def test_a_pair_is_two_numbers():
     assert all(math.isnan(each["130"]) for each in values) and questions[0].value_of("130") == 130
 
 
-@pytest.mark.parametrize("mark", ["|", "; ", ", ", ",", "/", " + ", " and ", " ", "\n", "、"])
+@pytest.mark.parametrize("mark", ["|", "; ", ", ", ",", "/", " + ", " and ", " - ", " ", "\n", "、"])
 @pytest.mark.parametrize("options", [("cough", "itch", "rash", "stiff neck"), ("1", "2", "3", "4", "5")])
 def test_options_whatever_stands_between_them(options, mark):
     questions, values = read([*lists(options, mark), f"{options[0]} ;{options[1]}"])
@@ -90,7 +99,14 @@ def test_a_comma_within_an_option(options):
         ("agree", "disagree", "neutral", "strongly agree", "strongly disagree"),
         ("mild", "mild/moderate", "moderate", "moderate/severe", "severe"),
         ("left lower", "left upper", "right lower", "right upper"),
-        *(("0", "1", "X"), ("BB", "Bb", "bb"), ("A/A", "A/a", "a/a"), ("DE", "DK", "FR"), ("alt", "het", "ref")),
+        *(
+            ("0", "1", "X"),
+            ("BB", "Bb", "bb"),
+            ("A/A", "A/a", "a/a"),
+            ("DE", "DK", "FR"),
+            ("K", "Na"),
+            ("alt", "het", "ref"),
+        ),
         *(("1/2", "1/4", "3/4"), ("no response", "to pain", "to voice"), ("1", "N", "0")),
     ],
 )

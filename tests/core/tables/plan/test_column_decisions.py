@@ -17,6 +17,8 @@ PAIRS = [",".join(pair) for pair in permutations("12345", 2)]
         ([0] * 5 + list(range(70, 95)), "zeros", "unknown", "number", "0", None, 0),
         (["sterile"] * 6 + list(range(1, 25)), "words_among_numbers", "unknown", "zero", "sterile", None, 0),
         ([*PAIRS, *"12345"], "comma_codes", "option", "number", "1,2", 1, 1.2),
+        ([0] * 15 + list(range(40, 190, 10)), "zeros", "number", "unknown", "0", 0, None),
+        (["ja", "nein", "veit ekki"], "third_answer", "answer", "unknown", "veit ekki", 2, None),
         (["AA", "Aa", "aa"], "letter_case", "apart", "merged", "aa", 2, 0),
     ],
 )
