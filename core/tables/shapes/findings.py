@@ -16,19 +16,16 @@ from core.tables.shapes.counts import COUNT_WORDS
 from core.tables.shapes.gathering import check_size
 from core.tables.shapes.grouping import cases_of, cells_at, chance_of_a_match, combined, groups_of, row_of_each
 from core.tables.shapes.header import is_figure
-from core.tables.shapes.names import distinct, is_named, may_be_diagnosis
+from core.tables.shapes.names import FINDING_WORDS, distinct, is_named, may_be_diagnosis
 from core.tables.shapes.slots import as_list
 from core.tables.table import Column, Table, name_key
 from core.tables.vocabulary import quoted, words_of
 
-_FINDING_WORDS = vocabulary(
-    """finding, symptom, sign, question, item, variable, var, field, attribute, feature, parameter, test, analyte,
-    measure, observation, concept, itemid, befund, merkmal, frage, sintoma, pregunta, symptome"""
-)
 _VALUE_WORDS = vocabulary("value, val, valuenum, result, answer, response, wert, antwort, ergebnis, valor, valeur")
 _UNIT_WORDS = vocabulary("unit, units, uom, valueuom, einheit, unidad, unite")
 _OCCASIONS = vocabulary(
-    "visit, baseline, follow, followup, time, timepoint, event, wave, round, day, week, month, year, side, eye, rater"
+    """visit, baseline, follow, followup, time, timepoint, event, wave, round, day, week, month, year, pre, post,
+    before, after, side, left, right, eye, rater"""
 )
 """Rows for each of these are whole cases, however few their columns."""
 _DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+|\d+:\d\d")
@@ -104,7 +101,7 @@ def _possible_keys(table: Table, finding: Column | None, known: frozenset[str]) 
     free = [c for c in table.columns if c is not finding and not may_be_diagnosis(c) and name_key(c.name) not in known]
     free = [column for column in free if len(column.texts) < len(table)]
     yield [(column,) for column in free if known or finding or len(column.texts) >= _FEWEST_CASES]
-    if finding or any(is_named(column, _FINDING_WORDS) for column in table.columns):
+    if finding or any(is_named(column, FINDING_WORDS) for column in table.columns):
         yield list(combinations(free[:4], 2))
 
 
@@ -129,12 +126,12 @@ def _listings(
         return
     together = bool((np.diff(cases) >= 0).all())
     for finding in [chosen] if chosen else varying:
-        codes, named = finding.index[rows], is_named(finding, _FINDING_WORDS)
+        codes, named = finding.index[rows], is_named(finding, FINDING_WORDS)
         twice = len(rows) - int(groups_of(cases, codes).max()) - 1
         texts = finding.texts[:_SAMPLE_CASES]
         if not chosen and sum(name_key(text) in known for text in texts) <= len(texts) / 2:
             by_chance = float((sizes * (sizes - 1) / 2).sum()) * chance_of_a_match(codes)
-            words = sum(map(is_figure, texts)) < len(texts) / 2 and len(texts) > 2 and len(key) == 1
+            words = sum(map(is_figure, texts)) < len(texts) / 2 and len(key) == 1
             listed = len(sizes) >= _FEWEST_CASES and sizes.mean() >= 1.5 and len(finding.texts) <= len(table) / 3
             apart = twice <= min(by_chance / 3, len(rows) / 5) and (
                 by_chance >= 20 or (steady and together and not twice)
@@ -147,7 +144,7 @@ def _listings(
         rest = [c for c in varying if c is not finding and not _describes_the_row(c, finding, rows)]
         listing = _with_value(table, Listing(key, finding, None), rest, rows)
         if listing and not (listing.value and name_key(listing.value.name) in known):
-            fit = listing.sure, listing.value is not None, steady > 0, len(sizes)
+            fit = listing.sure, listing.value is not None, steady > 0, len(sizes), not is_figure(texts[0])
             yield (named, -round(10 * twice / len(rows)), *fit), listing
 
 
@@ -164,7 +161,7 @@ def _with_value(table: Table, listing: Listing, rest: list[Column], rows: Ints) 
     likely = [column for column in rest if is_named(column, _VALUE_WORDS)] or [
         column for column in rest if _depends(column.index[rows], findings)
     ]
-    if len(rest) > _MOST_BESIDES and not (likely and is_named(listing.finding, _FINDING_WORDS)):
+    if len(rest) > _MOST_BESIDES and not (likely and is_named(listing.finding, FINDING_WORDS)):
         return None
     return replace(listing, value=(likely or rest)[0], sure=len(likely) == 1)
 

@@ -16,7 +16,8 @@ TOP_ROWS = 100
 """The header is looked for among this many rows."""
 MOST_HEADER_ROWS = 3
 MOST_NOTE_ROWS = 12
-_FIGURES = re.compile(r"[<>≤≥(\s.,+-]*\d[\d\s.,:/+%()-]*")
+_FEW_ANSWERS = 6
+_FIGURES = re.compile(r"(?:[nN] ?=)?[<>≤≥(\s.,+-]*\d[\d\s.,:/+%()-]*")
 
 Rows = list[list[str]]
 
@@ -104,12 +105,13 @@ def _is_a_case(rows: Rows, place: int) -> bool:
     cells = [cell for cell in rows[place] if cell]
     # Items may be numbered 1, 2, 3…, and a tick may be written as its column's name.
     numbers = [number for cell in cells if is_figure(cell) and (number := parse_number(cell)) is not None]
-    if len(numbers) > 2 and (np.diff(numbers) > 0).all() and all(number.is_integer() for number in numbers):
-        return False
     recurring = _recurring(rows, place)
-    answers = sum(len(held) > 1 for held in recurring.values())
+    answers = [rows[place][at] for at, held in recurring.items() if len(held) > 1]
+    rising = len(numbers) > 2 and (np.diff(numbers) > 0).all() and all(number.is_integer() for number in numbers)
+    if rising and all(map(is_figure, answers)):
+        return False
     measures = sum(is_figure(cell) and at not in recurring for at, cell in enumerate(rows[place]))
-    return len(numbers) > max(2, len(cells) / 2) or (answers > 0 and answers + measures > len(cells) / 2)
+    return len(numbers) > max(2, len(cells) / 2) or (bool(answers) and len(answers) + measures > len(cells) / 2)
 
 
 def _gaps(rows: Rows, header: range) -> set[int]:
@@ -130,7 +132,7 @@ def _completes(rows: Rows, header: range) -> bool:
 
 
 def _is_a_heading(rows: Rows, place: int, upper: list[str]) -> bool:
-    """Like no case below it: words over numbers, or over answers that all the cases share."""
+    """Like no case below it: words over numbers, or anything else over answers that all the cases share."""
     if all(not cell.strip("-=_ ") for cell in rows[place]):
         return True  # ruled, or with no units to give
     grouped = len(set(upper)) < len(upper) or "" in upper
@@ -140,13 +142,14 @@ def _is_a_heading(rows: Rows, place: int, upper: list[str]) -> bool:
         if not below:
             continue
         numeric = sum(map(is_figure, below)) > len(below) / 2
+        closed = len(set(below)) <= min(len(below) / 3, _FEW_ANSWERS if numeric else TOP_ROWS)
         unnamed = at < len(upper) and not upper[at]
         if grouped and set(below) == {cell} and len(cell) > 1:
             unlike += unnamed  # an option, which is ticked by writing its name
-        elif cell in below or is_figure(cell) or (numeric and cell[0].isdigit()):
+        elif cell in below or (not closed and (is_figure(cell) or (numeric and cell[0].isdigit()))):
             like += 1
-        elif numeric:
+        elif numeric and not cell[0].isdigit():
             unlike += 2 if len(below) > 3 else 1
         else:
-            unlike += unnamed or len(set(below)) <= len(below) / 3
+            unlike += unnamed or closed
     return unlike >= 2 and like <= (unlike // 5 if grouped else 0)

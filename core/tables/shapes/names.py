@@ -8,9 +8,15 @@ from itertools import count
 
 from core.support.answer_words import vocabulary
 from core.support.cell_text import spelling_key
+from core.tables.shapes.header import is_figure
 from core.tables.table import Column
 from core.tables.vocabulary import DIAGNOSIS_WORDS, OUTCOME_WORDS, words_of
 
+FINDING_WORDS = vocabulary(
+    """finding, symptom, sign, question, item, variable, var, field, attribute, feature, parameter, test, analyte,
+    measure, observation, concept, code, itemid, befund, merkmal, frage, sintoma, pregunta, symptome,
+    complaint, sym, sx"""
+)
 _UNITS = vocabulary(
     "years, yrs, months, weeks, days, hours, min, s, ms, kg, g, lb, cm, mm, m, ml, l, fl, pg, mmhg, kpa, bpm, c, f"
 )
@@ -29,7 +35,7 @@ def headings(header: Sequence[Sequence[str]], width: int) -> list[tuple[str, str
     used = [at for at in range(width) if any(row[at] for row in rows)]
     if not _names_all(rows[0], used):
         return _grouped(rows)
-    upper, lower = rows[:2]
+    upper, lower = rows[0], ["" if is_figure(cell) else cell for cell in rows[1]]
     if _names_all(lower, used) and len("".join(lower)) < len("".join(upper)) and not any(map(_is_unit, lower)):
         upper, lower = lower, upper
     empty = _saying_nothing(lower)

@@ -9,7 +9,10 @@ from core.errors import TableError
 from core.support.arrays import Flags, Ints
 from core.support.phrases import listing, plural
 from core.tables.shapes.grouping import ABSENT, cells_at
+from core.tables.shapes.header import is_figure
 from core.tables.table import Table
+
+_FEW_ANSWERS = 12
 
 
 def with_ragged_rows_settled(table: Table, widths: Ints, header: int, named: int, every_row: bool) -> Table:
@@ -54,10 +57,17 @@ def _first_slipped(table: Table, long: Flags) -> int | None:
         return None  # the blank would be that row's last answer, which no other row lacks
     answers = [set(column.texts) for column in regular]
     for place in np.flatnonzero(long).tolist():
-        at, last = max(((at, cell) for at, cell in enumerate(table.cells([place])[0]) if cell), default=(0, ""))
-        if last and (last not in answers[at] or last in answers[at - 1]):
+        cells = table.cells([place])[0]
+        at, last = max(((at, cell) for at, cell in enumerate(cells) if cell), default=(0, ""))
+        # A cell that was cut in two leaves a piece that its column never holds.
+        whole = not is_figure(last) and all(_fits(cell, own) for cell, own in zip(cells[:at], answers, strict=False))
+        if last and (last not in answers[at] or (last in answers[at - 1] and not whole)):
             return int(table.rows[place])
     return None
+
+
+def _fits(cell: str, answers: set[str]) -> bool:
+    return bool(cell) and (cell in answers or len(answers) > _FEW_ANSWERS)
 
 
 def too_many_cells(path: Path, row: int, separator: str | None) -> TableError:

@@ -9,17 +9,18 @@ from itertools import combinations
 
 import numpy as np
 
-from core.support.answer_words import NO, NOT_APPLICABLE, NOTHING, vocabulary
+from core.support.answer_words import NO, NOT_APPLICABLE, NOTHING, YES, vocabulary
 from core.support.cell_text import spelling_key
 from core.tables.shapes import topics
 from core.tables.shapes.grouping import combined
 from core.tables.shapes.header import is_figure
-from core.tables.shapes.names import distinct, may_be_diagnosis
+from core.tables.shapes.names import FINDING_WORDS, distinct, is_named, may_be_diagnosis
 from core.tables.table import Column, Table, name_key
-from core.tables.vocabulary import is_degree
+from core.tables.vocabulary import is_degree_word
 
 _NUMBERING = re.compile(
-    r"\(?#?\d+(?:st|nd|rd|th)?\)?|(?<![^\W_])(?:first|second|third|fourth|fifth|main|other)(?![^\W_])|(?<=[ _.])[a-h]$",
+    r"\(?#?\d+(?:st|nd|rd|th)?\)?|(?<![^\W_])(?:first|second|third|fourth|fifth|main|other)(?![^\W_])"
+    r"|(?<=[ _.])(?:[a-h]|[ivx]{1,4})$|[一二三四五六七八九十]$",
     re.IGNORECASE,
 )
 _FILLERS = NOTHING | NOT_APPLICABLE | NO | vocabulary(", na, n/a, #n/a, <na>, nan, null, ., --, ---, —")
@@ -102,7 +103,11 @@ def _are_slots(run: list[Column], stem: str, known: frozenset[str]) -> bool:
         places = [-1 if _is_filler(text) else words.setdefault(spelling_key(text), len(words)) for text in texts]
         codes.append(np.array(places)[column.index[:_SAMPLE_ROWS]])
     uses = np.array([np.bincount(each[each >= 0], minlength=len(words)) for each in codes])
-    findings = np.array([not (is_figure(word) or is_degree(word)) for word in words], dtype=bool)
+    # Numbers that never repeat may as well be rising ages or days, unless the header says that they are findings.
+    coded = is_named(run[0], FINDING_WORDS)
+    findings = np.array(
+        [coded if is_figure(word) else not (word in YES or is_degree_word(word)) for word in words], dtype=bool
+    )
     shared = findings & ((uses > 0).sum(axis=0) > 1)
     strangers = (uses @ shared < uses.sum(axis=1) / 5) & (uses.sum(axis=1) >= 20)
     if shared.sum() < _FEWEST_WORDS or (uses @ findings).sum() < 0.8 * uses.sum() or strangers.any():

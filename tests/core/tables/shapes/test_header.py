@@ -28,12 +28,13 @@ def cells(table):
         [["Study 7"], [], ["age", "Signs", "", "", "grade", "diagnosis"], ["years", *NAMES[1:4], "", ""]],
         [NAMES, ["", "Response", "Response", "Response", "Response", "Response"]],
         [NAMES, ["numeric", "numeric", "text", "text", "numeric", "text"]],
+        [NAMES, ["", "", "n=51", "n=60", "60", "60"]],
         [NAMES, ["-", "-", "", "", "-", ""]],
         [["", "", "1", "2", "3", "4"], NAMES],
         [["How old are you?", "Measured in the ear", "Any fever?", "Any cough?", "How bad?", "Verdict"], NAMES],
         [["", "At the bedside", "", "", "", "diagnosis"], ["age", "Vital", "", "Chest", "", ""], ["", *NAMES[1:5], ""]],
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_one_header_from_several_rows(tmp_path, header, name):
     table = read(tmp_path, [*header, *CASES], name)
@@ -126,6 +127,13 @@ def test_a_stray_separator_at_the_end_of_a_few_rows(tmp_path):
         header, *rows = [row[2:][order] for row in clinic()]
         lines = [[*row, ""] if place in (4, 31) else row for place, row in enumerate(rows)]
         assert cells(read(tmp_path, csv_text([header, *lines]))) == rows
+
+
+def test_a_stray_separator_after_answers_that_are_all_alike(tmp_path):
+    rows = [["flu", "no", "yes"], ["cold", "yes", ""], ["flu", "yes", "no"]] * 9
+    assert cells(read(tmp_path, [["dx", "a", "b"], *rows, [*rows[0], ""]])) == [*rows, rows[0]]
+    with pytest.raises(TableError, match="Line 29"):
+        read(tmp_path, [["dx", "a", "b"], *rows, ["flu", "mild", "yes", ""]])
 
 
 def blocks():

@@ -14,7 +14,7 @@ from core.tables.table import ReadOptions
 from tests.core.tables.samples import clinic, with_column, write
 
 NAMES, *CASES = clinic()
-WORDS = ["fever", "dry cough", "rash", "nausea", "chills", "headache", "Pain, sharp", "sweats"]
+WORDS = ["fever", "dry cough", "rash", "low mood", "high fever", "headache", "Pain, sharp", "sweats"]
 
 
 def read(folder, rows, known=(), every_row=False, **options):
@@ -103,6 +103,7 @@ def findings_of(table):
     ("header", "filler"),
     [
         (["Symptôme 1", "Symptôme 2", "Symptôme 3", "Symptôme 4"], ""),
+        (["症状一", "症状二", "症状三", "症状四"], ""),
         (["sx_a", "sx_b", "sx_c", "sx_d"], "none"),
         (["Main complaint", "Second complaint", "Third complaint", "Other complaint"], "-"),
         (["Symptoms", "", "", ""], ""),
