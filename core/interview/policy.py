@@ -61,22 +61,26 @@ class Policy:
         return bits + self._gates.credit(states, bits) if self._gates else bits
 
     def rank(self, states: States, focus: int | None = None, per_cost: bool = True) -> Ranking:
-        own = self.own_bits(states, focus).astype(float)
-        bits, costs, needs_test = own.copy(), np.tile(self.costs, (len(own), 1)), np.zeros(own.shape, dtype=bool)
-        if self.results:
-            together = gains(self.results, states.weights, _open_class(focus))
-            for places, test_bits in zip(self.tests.values(), together.T, strict=True):
-                unpaid = states.unasked[:, places].all(axis=1, keepdims=True)
-                # No sample of the results may make them tell less than one of them does.
-                test_bits = np.maximum(test_bits, own[:, places].max(axis=1))[:, None]
-                bits[:, places] = np.where(unpaid, test_bits, own[:, places])
-                costs[:, places] = np.where(unpaid, self.costs[places].max(), self.costs.min())
-                needs_test[:, places] = unpaid
+        together = gains(self.results, states.weights, _open_class(focus)) if self.results else None
+        return self.ranking(self.own_bits(states, focus), together, states.unasked, states.offered, per_cost)
+
+    def ranking(
+        self, own: Floats, together: Floats | None, unasked: Flags, offered: Flags, per_cost: bool = True
+    ) -> Ranking:
+        """From each question's own bits, and (interviews, tests) those of each test's results together."""
+        bits, costs, needs_test = own.astype(float), np.tile(self.costs, (len(own), 1)), np.zeros(own.shape, dtype=bool)
+        for number, places in enumerate(self.tests.values()):
+            unpaid = unasked[:, places].all(axis=1, keepdims=True)
+            # No sample of the results may make them tell less than one of them does.
+            whole = np.maximum(0 if together is None else together[:, number], own[:, places].max(axis=1))
+            bits[:, places] = np.where(unpaid, whole[:, None], own[:, places])
+            costs[:, places] = np.where(unpaid, self.costs[places].max(), self.costs.min())
+            needs_test[:, places] = unpaid
         merits = bits / costs if per_cost else bits
         # What is worth asking comes first, and the bedside before a test. A test is led by its most telling result.
         tiers = 2 * (bits >= SPENT) + ~needs_test if per_cost else 0
-        priorities = tiers + merits / (1 + merits) + 1e-12 * own * needs_test
-        return Ranking(bits, merits, self.on_offer(priorities, states.offered), needs_test)
+        priorities = tiers + merits / (1 + merits) + 1e-12 * (own * needs_test).astype(float)
+        return Ranking(bits, merits, self.on_offer(priorities, offered), needs_test)
 
     def on_offer(self, priorities: Floats, offered: Flags) -> Floats:
         # Ask-first questions keep the analyst's order, so they all tie.

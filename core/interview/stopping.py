@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.facts import Diagnosis
+from core.facts import POOLED, Diagnosis
 from core.interview.policy import SPENT, Ranking, policy_of
 from core.interview.states import States
 from core.model import CAUTION, Model
@@ -92,14 +92,14 @@ def threats(probabilities: Floats, diagnoses: Sequence[Diagnosis]) -> Flags:
 
 
 def is_reliable(scores: DiagnosisScores) -> bool:
-    """Whether validation surely found a fair share of its cases."""
-    return scores.sensitivity is not None and scores.sensitivity.low >= _LEAST_SENSITIVITY
+    """Whether validation surely found a fair share of its cases. The pool of rare diagnoses names none."""
+    return scores.name != POOLED and scores.sensitivity is not None and scores.sensitivity.low >= _LEAST_SENSITIVITY
 
 
 def reliable_diagnoses(model: Model) -> Flags:
-    """(diagnoses,) all of them, if the model was not validated."""
+    """(diagnoses,) all but the pool, if the model was not validated."""
     if model.validation is None:
-        return np.ones(len(model.diagnoses), dtype=bool)
+        return np.array([name != POOLED for name in (model.original or model).diagnosis_names])
     return np.array([is_reliable(scores) for scores in model.validation.diagnoses[: len(model.diagnoses)]])
 
 

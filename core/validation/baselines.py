@@ -30,6 +30,7 @@ def naive_bayes(model: Model) -> Model:
 def best_fixed_order(model: Model, steps: int, rng: np.random.Generator, progress: Progress = SILENT) -> Ints:
     """One order for everybody: each question tells the most on average, given those before it.
 
+    Costs count as they do in an interview.
     The average is over cases drawn from the model, so no held-out case has a say.
     """
     model = replace(model, training=replace(model.training, calibrated=False))  # a paper form confirms nothing
@@ -52,7 +53,7 @@ def best_fixed_order(model: Model, steps: int, rng: np.random.Generator, progres
             bits = policy.own_bits(states.take(unsettled))
             # A form skips what does not apply at no cost, so a follow-up is judged where it applies.
             merits = (bits * offered[unsettled]).sum(axis=0) / np.maximum(offered.sum(axis=0), 1)
-        place = int(policy.on_offer(merits, offered.max(axis=0)).argmax())
+        place = int(policy.ranking(merits[None], None, unasked[:1], offered.max(axis=0)[None]).best[0])
         span, asked = mixture.layout.span(place), offered[:, place]
         codes = draw(mixture.theta[components, span], rng)
         values[asked, place] = model.questions[place].typical_values[codes[asked]]

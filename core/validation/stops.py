@@ -20,6 +20,8 @@ THRESHOLDS = (0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99,
 TOLERANCE = 0.01
 """Accuracies this close count as the same."""
 _LEAST_DEFAULT = 0.9
+_BY_CHANCE = 5.5
+"""Cases. A higher threshold that rights fewer has shown nothing, and every later patient would pay for it."""
 _FALSE_ALARMS = 0.03
 
 
@@ -54,7 +56,8 @@ class Ends(NamedTuple):
 
     @property
     def sure_and_wrong(self) -> Flags:
-        return np.logical_and(self.verdicts == Verdict.CONFIDENT, ~self.right)
+        sure: Flags = self.verdicts == Verdict.CONFIDENT
+        return sure & ~self.right
 
 
 class _Judged:
@@ -137,7 +140,10 @@ def default_threshold(stops: Sequence[Stop], commonest_share: float) -> float:
     least = max(_LEAST_DEFAULT, 4 * commonest_share / (1 + 3 * commonest_share))
     allowed = [stop for stop in stops if stop.threshold >= least] or [stops[-1]]
     best = max(stop.accuracy.value for stop in allowed)
-    return next(stop.threshold for stop in allowed if stop.accuracy.value >= best - TOLERANCE)
+    endings = filter(None, (stops[0].confident, stops[0].inconclusive, stops[0].unfinished))
+    cases = sum(times for ending in endings for times, _ in ending.by_leader)
+    tolerance = max(TOLERANCE, _BY_CHANCE / cases) if cases else TOLERANCE
+    return next(stop.threshold for stop in allowed if stop.accuracy.value >= best - tolerance)
 
 
 def misfit_limit(interviews: Interviews) -> float:

@@ -61,10 +61,15 @@ def tests(cases):
     for model, answers, label in held_out(cases):
         interview, screens = model.interview(), 0
         while interview.standing.verdict < Verdict.CONFIDENT:
-            interview, screens = interview.answer_all({each: answers[each] for each in interview.next_questions}), screens + 1
+            interview, screens = (
+                interview.answer_all({each: answers[each] for each in interview.next_questions}),
+                screens + 1,
+            )
         tested = [bool(model.questionnaire[each].test) for each in interview.answers]
         right, sure = interview.probabilities.argmax() == label, interview.standing.verdict is Verdict.CONFIDENT
-        found.append([100 * right, 100 * sure, 100 * (sure and not right), 100 * any(tested), screens, tested.count(False)])
+        found.append(
+            [100 * right, 100 * sure, 100 * (sure and not right), 100 * any(tested), screens, tested.count(False)]
+        )
     print("| Right, % | Confident, % | Confident and wrong, % | Tested, % | Screens | Bedside answers |")
     print(f"| {' | '.join(f'{figure:.1f}' for figure in np.mean(found, axis=0))} |")
 
