@@ -13,7 +13,7 @@ from tests.benchmarks.timing import alone
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", help=", ".join(work.BENCHMARKS))
-    parser.add_argument("--data", type=Path, help="holds the public tables; without it, made-up ones of the same shape")
+    parser.add_argument("--data", type=Path, help="holds mnist.npz; without it, a made-up table of its shape is used")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(work.BENCHMARKS):
         parser.error(f"no benchmark is called {unknown.pop()}")

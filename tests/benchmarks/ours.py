@@ -1,9 +1,7 @@
 """NextDx's side of each benchmark."""
 
-import importlib
 import time
 from collections import deque
-from unittest import mock
 
 import numpy as np
 
@@ -12,9 +10,6 @@ from core.mixture import em
 from core.mixture.design import Design
 from core.mixture.layout import Layout
 from core.progress import Progress
-from core.tables.apply.preparing import read_cases
-from core.training.fit import fit
-from core.validation import run
 from tests.benchmarks.timing import seconds
 
 ITERATIONS = 10
@@ -43,12 +38,7 @@ def bare_products(codes, components):
     return {"The bare matrix products": seconds(lambda: [terms @ matrix.T @ matrix for _ in range(ITERATIONS)], 7)}
 
 
-def train(path):
-    return {"NextDx, reading the file too": seconds(lambda: core.train(path, "diagnosis"), 3)}
-
-
 def train_large(path):
-    importlib.import_module("pandas")  # once for each launch, so no part of how the time grows
     moments = []
     core.train(path, "diagnosis", progress=Progress(lambda _: moments.append(time.perf_counter())))
     return {path.stem: moments[-1] - moments[0], "  longest wait for Cancel": np.diff(moments).max()}
@@ -57,20 +47,6 @@ def train_large(path):
 def answer_and_rank(model):
     interview = model.interview({f"q{place}": "1" for place in range(5)})
     return {"NextDx": seconds(lambda: interview.answer("q5", "1").ranking, 2000)}
-
-
-def validation(path):
-    cases, trainings = read_cases(path, "diagnosis"), []
-
-    def timed_fit(*arguments):
-        start = time.perf_counter()
-        model = fit(*arguments)
-        trainings.append(time.perf_counter() - start)
-        return model
-
-    with mock.patch.object(run, "fit", timed_fit):
-        whole = seconds(lambda: run.validate(cases))
-    return {"Its folds' training": sum(trainings), "Validation": whole}
 
 
 def repaint():

@@ -4,8 +4,6 @@ import warnings
 
 import numpy as np
 
-from core.tables.apply.preparing import read_cases
-from core.training.cut_points import with_cut_points
 from tests.benchmarks.ours import ITERATIONS
 from tests.benchmarks.timing import seconds
 
@@ -36,20 +34,6 @@ def pomegranate_em(codes, components):
             mixture.from_summaries()
 
     return {"pomegranate": seconds(iterate)}
-
-
-def lightgbm_fit(path):
-    import lightgbm
-
-    cases = read_cases(path, "diagnosis")
-    questionnaire = with_cut_points(cases)
-    answers = questionnaire.layout.one_hot(cases.codes(questionnaire))
-    settings = {"objective": "multiclass", "num_class": len(cases.diagnoses), "num_leaves": 12, "feature_fraction": 0.3}
-
-    def fit():
-        lightgbm.train({**settings, "verbose": -1}, lightgbm.Dataset(answers, cases.labels), 150)
-
-    return {"LightGBM, one fit": seconds(fit, 2)}
 
 
 def pyagrum_ranking(model):

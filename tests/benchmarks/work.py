@@ -10,8 +10,6 @@ import numpy as np
 from tests.benchmarks import ours, peers
 from tests.builders import numbered_questions, random_model, sample_cases
 
-_SHAPES = {"pathfinder": (12_000, [2, 3, 4] * 36, 63), "autopsy_child": (2064, [2] * 133, 21)}
-
 
 def made_up(widths, sizes, cases, gaps=0.0, seed=0):
     """Coded answers and labels, from a mixture whose components are alike enough to need many questions."""
@@ -34,15 +32,6 @@ def write_table(path, widths, diagnoses, cases):
     return path
 
 
-def tables(data):
-    with tempfile.TemporaryDirectory() as folder:
-        for name, (cases, widths, diagnoses) in _SHAPES.items():
-            if data:
-                yield name, data / f"{name}.csv.gz"
-            else:
-                yield f"a table shaped like {name}", write_table(Path(folder, "cases.csv"), widths, diagnoses, cases)
-
-
 def em_with_gaps(data):
     codes, _ = made_up([2, 3, 4, 2, 5] * 31, (8,), 7841, gaps=0.2)
     contenders = ours.em_iterations, peers.stepmix_em, peers.pomegranate_em
@@ -58,11 +47,6 @@ def em_binary(data):
     yield "10 EM iterations: 20,000 × 784 binary, 64 components", [partial(each, codes, 64) for each in contenders]
 
 
-def training(data):
-    for name, path in tables(data):
-        yield f"Default training on {name}", [partial(ours.train, path), partial(peers.lightgbm_fit, path)]
-
-
 def ranking(data):
     model = random_model(numbered_questions([2, 3, 2] * 50), sizes=(8,) * 34)
     title = "One answer and a full ranking: 150 questions, 34 diagnoses × 8 components"
@@ -73,11 +57,6 @@ def repaint(data):
     yield "Key press to both charts repainted", [ours.repaint]
 
 
-def validation(data):
-    for name, path in tables(data):
-        yield f"Validation on {name}", [partial(ours.validation, path)]
-
-
 def scale(data):
     with tempfile.TemporaryDirectory() as folder:
         counts = 100_000, 1_000_000
@@ -85,7 +64,4 @@ def scale(data):
         yield "core.train from a CSV: 200 questions, 50 diagnoses", [partial(ours.train_large, path) for path in paths]
 
 
-BENCHMARKS = {
-    work.__name__.replace("_", "-"): work
-    for work in (em_with_gaps, em_binary, training, ranking, repaint, validation, scale)
-}
+BENCHMARKS = {work.__name__.replace("_", "-"): work for work in (em_with_gaps, em_binary, ranking, repaint, scale)}
