@@ -110,12 +110,14 @@ def _grounds(interview: Interview, verdict: Verdict) -> tuple[str, str]:
         return HELD_BACK, f"{leads}, but {dangers} cannot be ruled out yet."
     if not interview.replies:
         return "No answers yet", "These are the probabilities before any question."
+    needs_test = interview.next_question and interview.model.questionnaire[interview.next_question].test
+    going_on = "A test would tell most." if needs_test else "Keep asking."
     if phase is Phase.CONFIRMING:
         if any(each.ask_first and interview.offered[at] for at, each in enumerate(interview.model.questions)):
             return f"{state} {leader}", "Keep asking. It leads, but there are questions that this model always asks."
         checked = "the patient has it, and not something that the model does not know"
-        return f"{state} {leader}", f"Keep asking. It leads, and the next questions check that {checked}."
-    return state, f"Keep asking. {leads}, short of the {threshold * 100:g}% that this model asks for."
+        return f"{state} {leader}", f"{going_on} It leads, and what comes next checks that {checked}."
+    return state, f"{going_on} {leads}, short of the {threshold * 100:g}% that this model asks for."
 
 
 def _record(interview: Interview) -> str:

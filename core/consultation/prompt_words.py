@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from core.consultation.jottings import example_line
 from core.consultation.overview import answer_label, awaited, is_confirmed, open_dangers
 from core.consultation.prompts import Kind, Prompt, stem_and_rows
-from core.consultation.search import example_line
 from core.interview.state import Interview, Status
 from core.interview.stopping import Verdict
 from core.languages import test_name

@@ -1,4 +1,4 @@
-"""Type-ahead search for findings as a clinician jots them down: `itch sev`, `TSH 12.5`, `cough, no fever`."""
+"""Type-ahead search for one finding, with its answer if the words give one: `itch sev`, `no fever`, `TSH 12.5`."""
 
 import heapq
 import re
@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cached_property, lru_cache
-from itertools import islice, pairwise
+from itertools import pairwise
 from operator import attrgetter
 
 from core.consultation.spelling import corrections, fold, respelt, searchable, words_of
@@ -19,16 +19,15 @@ from core.model import Model
 from core.question import Question
 from core.support.phrases import answered
 
-_BETWEEN_FINDINGS = re.compile(r"[;；、،؛]|(?<!\d)[,，]|[,，](?!\d)")
-_CONJUNCTION = re.compile(r"\s(and|but|or|nor|with|&)\s", re.IGNORECASE)
 _VALUE = re.compile(r"(?<![A-Za-z\d.,])[<>≤≥]?=?\s*-?(?:\d|[.,]\d)")
-_NEGATIONS = frozenset(
+NEGATIONS = frozenset(
     fold("no not without denies denied nil never absent negative neg nor non pas sans sin sem nao kein keine ohne "
          "senza нет без hakuna لا بدون").split()
 )  # fmt: skip
 _NEGATING_START = re.compile("^(?:没有|沒有|无|無|不)")
-_LONGEST_EXAMPLE = 16
-_FILLERS = frozenset(fold("a an the has have had is of in with present positive de d du la le").split())
+_FILLERS = frozenset(
+    fold("a an the has have had is are there any do does you your of in with present positive de d du la le").split()
+)
 
 
 @dataclass(frozen=True)
@@ -42,18 +41,12 @@ class Match:
     """A typed number that must be confirmed before it counts."""
     corrected: bool = False
     """It rests on taking a typed word for a misspelling."""
+    fit: tuple[int, ...] = ()
+    """The lowest is the best."""
 
     @property
     def title(self) -> str:
         return answered(self.wording, self.label) if self.label else self.wording
-
-
-@dataclass(frozen=True)
-class Mention:
-    """The words typed for one finding, and what they may mean, best first."""
-
-    text: str
-    matches: list[Match]
 
 
 class _Closeness(IntEnum):
@@ -67,10 +60,6 @@ class _Closeness(IntEnum):
     """Such as in the help."""
 
 
-_Hit = tuple[tuple[int, ...], Match]
-"""The lowest is the best."""
-
-
 @dataclass(frozen=True)
 class _Searchable:
     question: Question
@@ -78,6 +67,12 @@ class _Searchable:
     """Its wording, other words and id."""
     labels: tuple[str, ...]
     everything: str
+
+    @cached_property
+    def whole_names(self) -> list[set[str]]:
+        names = self.question.wording, *self.question.other_words, self.question.id
+        words = map(words_of, names)  # the last always counts, as in `Hepatitis A`
+        return [set(map(respelt, {*each[-1:], *set(each) - _FILLERS})) for each in words]
 
 
 @dataclass(frozen=True)
@@ -91,35 +86,17 @@ class _Word:
 
     def starts_a_word_of(self, text: str) -> bool:
         """`no` is not the start of `nose`, nor `1` of `10`."""
-        end = " " if self.typed in _NEGATIONS or self.typed.isdigit() else ""
+        end = " " if self.typed in NEGATIONS or self.typed.isdigit() else ""
         return any(f" {form}{end}" in text for form in self.forms)
-
-
-def mentions(model: Model, text: str, most: int = 20) -> list[Mention]:
-    """Each finding in the text. Commas and conjunctions part findings, unless one finding's wording has them."""
-    whole = Mention(text.strip(), find_findings(model, text, most))
-    pieces = [piece for piece in _BETWEEN_FINDINGS.split(text) if piece.strip()]
-    parts = [mention for piece in pieces for mention in _joined(model, piece, most)]
-    best = {part.matches[0].question_id for part in parts if part.matches}
-    return [whole] if whole.matches and len(best) < len(parts) else parts
 
 
 def find_findings(model: Model, text: str, most: int = 20) -> list[Match]:
     """What the words for one finding may mean, best first."""
-    index, hits = _index_of(model), list[_Hit]()
+    index, hits = _index_of(model), list[Match]()
     for value in _VALUE.finditer(text):
         hits += _with_value(index, text[: value.start()], text[value.start() :])
     hits += _by_words(index, _NEGATING_START.sub("no ", text.strip()) if not hits else "")
-    return [match for _, match in heapq.nsmallest(most, hits, key=lambda hit: hit[0])]
-
-
-def complaint_in(model: Model, found: list[Mention]) -> Match | None:
-    """The first finding as an answer to a presenting-complaint question, which is evidence of its own."""
-    for match in found[0].matches if found else ():
-        question = model.questionnaire[match.question_id]
-        if question.ask_first and question.no is None and match.answer and not question.scale:
-            return match
-    return None
+    return heapq.nsmallest(most, hits, key=lambda match: (match.fit, len(match.wording)))
 
 
 def find_diagnoses(interview: Interview, text: str = "") -> list[tuple[str, float]]:
@@ -139,31 +116,10 @@ def holds_words(known: str, typed: str) -> bool:
     return all(word in known or respelt(word) in known for word in words_of(typed))
 
 
-@lru_cache(maxsize=1)
-def example_line(model: Model) -> str:
-    """Two of the model's own findings, as they could be typed. Empty if it has none with a short name."""
-    findings = (each for each in model.questions if each.no is not None and each.evidence and not each.test)
-    names = (min((each.wording, *each.other_words[:1]), key=len) for each in findings)
-    short = list(islice((name.lower() for name in names if len(name) <= _LONGEST_EXAMPLE and name[-1:].isalpha()), 2))
-    return ", no ".join(short) if model.language.startswith("en") else "".join(short[:1])
-
-
-def _joined(model: Model, text: str, most: int) -> list[Mention]:
-    """In `no fever or cough`, the `no` is for both."""
-    matches, (first, *rest) = find_findings(model, text, most), _CONJUNCTION.split(text)
-    if matches or not rest:
-        return [Mention(text.strip(), matches)]
-    pieces = [first.strip()]
-    for conjunction, piece in zip(rest[::2], rest[1::2], strict=True):
-        denied = conjunction.lower() in ("or", "nor") and _NEGATIONS.intersection(words_of(pieces[-1]))
-        pieces.append(f"no {piece}" if denied else piece.strip())
-    return [Mention(piece, find_findings(model, piece, most)) for piece in pieces if piece]
-
-
-def _with_value(index: "_Index", name: str, value: str) -> Iterator[_Hit]:
+def _with_value(index: "_Index", name: str, value: str) -> Iterator[Match]:
     """`TSH 12.5`, or `45 years`, where the unit alone names the question."""
     words = index.words(name)
-    if any(word.typed in _NEGATIONS for word in words) or not (words or any(map(str.isalpha, value))):
+    if any(word.typed in NEGATIONS for word in words) or not (words or any(map(str.isalpha, value))):
         return
     for each in index.numbers:
         question = each.question
@@ -173,13 +129,13 @@ def _with_value(index: "_Index", name: str, value: str) -> Iterator[_Hit]:
                 if words or (question.scale and question.scale.unit and holds_words(fold(value), question.scale.unit)):
                     sure, meant = not typed.query, typed.meanings[0]
                     answer, label, doubted = (meant.text, meant.label, "") if sure else (None, f"{value}?", value)
-                    match = Match(question.id, question.wording, answer, label, doubted.strip(), corrected)
-                    yield _rank(_Closeness.VALUE, each, words), match
+                    fit = _fit(_Closeness.VALUE, each, words)
+                    yield Match(question.id, question.wording, answer, label, doubted.strip(), corrected, fit)
 
 
-def _by_words(index: "_Index", text: str) -> Iterator[_Hit]:
+def _by_words(index: "_Index", text: str) -> Iterator[Match]:
     words = index.words(text)
-    telling = [word for word in words if word.typed not in _NEGATIONS and word.typed not in _FILLERS]
+    telling = [word for word in words if word.typed not in NEGATIONS and word.typed not in _FILLERS]
     if not telling:  # it may be the start of a longer word, and is no answer yet
         telling = words = [_Word("", word.forms) for word in words]
     candidates = index.questions if telling else []
@@ -201,20 +157,21 @@ def _by_words(index: "_Index", text: str) -> Iterator[_Hit]:
         if (question.id, code) not in seen:
             seen.add((question.id, code))
             answer, label = (None, "") if code is None else (question.answers[code].code, question.labels[code])
-            yield _rank(closeness, each, words), Match(question.id, question.wording, answer, label, "", corrected)
+            yield Match(question.id, question.wording, answer, label, "", corrected, _fit(closeness, each, words))
 
 
-def _rank(closeness: _Closeness, each: _Searchable, words: list[_Word]) -> tuple[int, ...]:
-    """Whole words tell `hepatitis a` from `hepatitis b`, and `ear` from `early`."""
+def _fit(closeness: _Closeness, each: _Searchable, words: list[_Word]) -> tuple[int, ...]:
+    """Whole words tell `hepatitis a` from `hepatitis b`, and `ear` from `early`. A whole name is best."""
     unfinished = sum(not any(f" {form} " in each.everything for form in word.forms) for word in words)
-    return closeness, unfinished, len(each.question.wording)
+    typed = {form for word in words for form in word.forms}
+    return closeness, unfinished, not any(name and name <= typed for name in each.whole_names)
 
 
 def _hits(each: _Searchable, words: list[_Word]) -> Iterator[tuple[_Closeness, int | None]]:
     """With the code of the answer that the words give, or None for the question as a whole."""
     question = each.question
     others = [word for word in words if not word.starts_a_word_of(each.names)]
-    unexplained = [word for word in others if word.typed not in _NEGATIONS]
+    unexplained = [word for word in others if word.typed not in NEGATIONS]
     named = [
         code
         for code, label in enumerate(each.labels)
@@ -226,9 +183,9 @@ def _hits(each: _Searchable, words: list[_Word]) -> Iterator[tuple[_Closeness, i
     elif unexplained:
         inside = all(word.is_in(each.names) for word in unexplained)
         yield _Closeness.INSIDE_A_WORD if inside else _Closeness.ELSEWHERE, None
-    elif not _NEGATIONS.isdisjoint((wording := fold(question.wording)).split()):
+    elif not NEGATIONS.isdisjoint((wording := fold(question.wording)).split()):
         # In `No appetite` or `Cough (yes/no)`, only the very phrase is sure to mean yes.
-        is_quoted = any(a.typed in _NEGATIONS and f" {a.typed} {b.typed}" in wording for a, b in pairwise(words))
+        is_quoted = any(a.typed in NEGATIONS and f" {a.typed} {b.typed}" in wording for a, b in pairwise(words))
         yield _Closeness.NAME, question.yes if is_quoted and not others else None
     else:
         yield (_Closeness.NAME_AND_ANSWER, question.no) if others else (_Closeness.NAME, question.yes)
@@ -241,11 +198,8 @@ class _Index:
         for question in filter(attrgetter("evidence"), model.questions):
             names = searchable(" ".join([question.wording, *question.other_words, question.id]))
             labels = tuple(plain(answer.label) for answer in question.answers)
-            self.questions.append(
-                _Searchable(
-                    question, names, labels, "".join([names, plain(f"{question.help} {test_name(question)}"), *labels])
-                )
-            )
+            everything = "".join([names, plain(f"{question.help} {test_name(question)}"), *labels])
+            self.questions.append(_Searchable(question, names, labels, everything))
         self.numbers = [each for each in self.questions if each.question.scale]
         self._text = "".join(each.everything for each in self.questions)
 
@@ -254,7 +208,7 @@ class _Index:
 
     def _word(self, word: str) -> _Word:
         forms = tuple({word, respelt(word)})
-        if word in _NEGATIONS or word in _FILLERS or any(form in self._text for form in forms):
+        if word in NEGATIONS or word in _FILLERS or any(form in self._text for form in forms):
             return _Word(word, forms)
         return _Word(word, tuple({near for form in forms for near in corrections(form, self._vocabulary)}), True)
 

@@ -9,10 +9,12 @@ from core.consultation.overview import answer_label, bars
 from core.consultation.prompt_words import words_for
 from core.consultation.prompts import Kind, ranked, recommended, unit_of
 from core.consultation.typed_numbers import check_number
+from core.errors import AnswerError
 from core.files.model_file import load
 from core.interview.state import Interview, Status
+from core.model import Model
 from core.question import Question
-from core.support.phrases import bits, shorten
+from core.support.phrases import bits, listing, shorten
 from desktop_app.support.console import check_output, columns, prepare_for_pdf, show, show_json, tell
 
 _SHOWN_QUESTIONS = 5
@@ -33,7 +35,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     model = load(options.model)
     interview: Interview = (model.in_language(options.language) if options.language else model).interview()
     for name in options.later:
-        for question_id in [question.id for question in model.questions if question.test == name] or [name]:
+        for question_id in _put_off_by(model, name):
             interview = interview.putting_off(question_id)
     for question_id, *text in options.answer:
         interview = _answer(interview, question_id, text[0].strip() if text else None)
@@ -54,6 +56,16 @@ def _shielded(arguments: list[str]) -> list[str]:
         f" {word}" if at >= 2 and arguments[at - 2] == "--answer" and not word.startswith("--") else word
         for at, word in enumerate(arguments)
     ]
+
+
+def _put_off_by(model: Model, name: str) -> list[str]:
+    """A question's id, or a test's name."""
+    tests = {question.test.casefold(): question.test for question in model.questions if question.test}
+    if name in model.questionnaire or not tests:
+        return [name]
+    if name.casefold() not in tests:
+        raise AnswerError(f'The model has no question or test "{name}". Its tests are {listing([*tests.values()])}.')
+    return [question.id for question in model.questions if question.test.casefold() == name.casefold()]
 
 
 def _answer(interview: Interview, question_id: str, text: str | None) -> Interview:

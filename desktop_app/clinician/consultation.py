@@ -21,6 +21,8 @@ from desktop_app.support.preferences import preferences
 
 Draft = dict[str, str | None]
 """Ticks and entries by question, which do not count until they are confirmed. None is "don't know"."""
+TICKED = ""
+"""In a draft: the finding is present, and its grade is still to come."""
 
 
 @dataclass(frozen=True)
@@ -147,8 +149,9 @@ class Consultation(QObject):
         still_opening = prompts.opening(after)
         stays = self.prompt.kind is Kind.OPENING and bool(still_opening.questions)
         then = [each for each in then if not (stays and each in still_opening.questions)]
-        later = self._picks[1:] if self.prompt.kind is Kind.OPENING else []
-        self._take_step(tuple(answers), after, [*[still_opening] * stays, *later, *_asking(then)])
+        queued = (each for each in self._picks if each.kind is Kind.QUESTION and each.questions[0] not in answers)
+        later = [each for each in queued if each is not self.prompt or each.questions[0] in self.draft]
+        self._take_step(tuple(answers), after, [*[still_opening] * stays, *_asking(then), *later])
 
     def put_off(self, *question_ids: str) -> None:
         """Which is also how a test is ordered."""
@@ -166,9 +169,7 @@ class Consultation(QObject):
                 else _step(Prompt(Kind.QUESTION, last), last, self.interview.without(*last))
             )
             self._undone.append(_step(step.prompt, last, self.interview))
-            if step.prompt.is_form and set(last) == set(step.prompt.questions):  # one wrong result costs no others
-                given = self.interview.answers
-                self.draft.update({each: given[each] for each in last if each in given})
+            self.draft.update(_entered(step, self.interview))
             self._picks = [step.prompt]
             self._return_to(step)
 
@@ -288,6 +289,15 @@ class Consultation(QObject):
         self.judged.emit()
         if self.prompt.kind in (Kind.QUESTION, Kind.TICK_LIST):
             self.jobs.start(partial(prepare, self.interview, self.prompt, self._most_bars), self._prepared.update)
+
+
+def _entered(step: _Step, interview: Interview) -> Draft:
+    """What stood on a form or a list when it was confirmed, so that one wrong entry does not cost the others."""
+    replies, questionnaire = interview.replies, interview.model.questionnaire
+    given = {each: replies[each].text for each in step.questions if each in replies}
+    if step.prompt.kind is Kind.TICK_LIST:
+        return {each: text for each, text in given.items() if text and replies[each].code != questionnaire[each].no}
+    return given if step.prompt.is_form and set(step.questions) == set(step.prompt.questions) else {}
 
 
 def keep_typed(draft: Draft, question_id: str, typed: str) -> None:

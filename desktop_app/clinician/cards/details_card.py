@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from core.consultation.case import RecordedAnswer
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from desktop_app.charts.base import Chart
 
 REASONS, ANSWERS, HISTORY = range(3)
+_LINES_FOR_ALL_COLUMNS = 28
 
 
 class DetailsCard(Card):
@@ -79,6 +81,10 @@ class DetailsCard(Card):
         self.body.setSpacing(6)
         self.body.addWidget(self.tabs)
         self.body.addWidget(self._pages, 1)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The last column's figure is also on hover, and the finding needs the room more."""
+        self.reasons.setColumnHidden(4, self.width() < _LINES_FOR_ALL_COLUMNS * self.fontMetrics().height())
 
     def add_chart(self) -> None:
         from desktop_app.charts.base import Chart

@@ -3,8 +3,9 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
+from core.consultation.jottings import Mention, complaint_in, mentions
 from core.consultation.prompts import Kind
-from core.consultation.search import Match, Mention, complaint_in, mentions
+from core.consultation.search import Match
 from core.support.phrases import isolated
 from desktop_app.clinician.cards.keys import ENTER_KEY, key_of
 from desktop_app.clinician.cards.typed_answers import Field
@@ -79,9 +80,9 @@ class FindingSearch(Field):
             self.suggestions.close()
             return
         *earlier, last = self._found
-        settled = [_line(match, "✓ ") for match in self._complaint()]
-        settled += [_line(each.matches[0], "✓ ") if each.matches else _not_found(each) for each in earlier]
-        settled = [_STRAY] * self._is_stray + settled + [_not_found(last)] * (not last.matches)
+        settled = [f"✓ {match.title}" for match in self._complaint()]
+        settled += map(_settled, earlier)
+        settled = [_STRAY] * self._is_stray + settled + [_settled(last)] * (not last.matches)
         self._choices = [match for match in last.matches if match not in self._complaint()] or last.matches
         self.suggestions.offer(list(map(_line, self._choices)), settled, mark_first or not self._is_stray)
 
@@ -90,12 +91,15 @@ class FindingSearch(Field):
         return [match] if match and prompt.kind is Kind.OPENING and match.question_id in prompt.questions else []
 
     def _choose(self, place: int | None) -> None:
-        """Words that named no finding stay in the box, so that they are not taken for recorded."""
-        matches = [*self._complaint(), *(each.matches[0] for each in self._found[:-1] if each.matches)]
+        """Words that named no one finding stay in the box, so that they are not taken for recorded."""
+        matches = [*self._complaint(), *(each.matches[0] for each in self._found[:-1] if each.is_sure)]
         matches += [] if place is None else [self._choices[place]]
         if not matches:
             return
-        left = ", ".join(each.text for each in self._found if not each.matches)
+        *earlier, last = self._found
+        left = "; ".join(
+            each.text for each in [*(each for each in earlier if not each.is_sure), *[last] * (place is None)]
+        )
         answers = {match.question_id: match.answer for match in matches if match.answer is not None}
         self._consultation.draft.update({match.question_id: match.doubted for match in matches if match.doubted})
         to_ask = dict.fromkeys(match.question_id for match in matches if match.question_id not in answers)
@@ -105,9 +109,12 @@ class FindingSearch(Field):
             self.resume(left)
 
 
-def _line(match: Match, mark: str = "") -> str:
-    return f"{mark}Did you mean: {isolated(match.title)}" if match.corrected else mark + match.title
+def _line(match: Match) -> str:
+    return f"Did you mean: {isolated(match.title)}" if match.corrected else match.title
 
 
-def _not_found(mention: Mention) -> str:
-    return f"This model has no such finding: “{isolated(mention.text)}”"
+def _settled(mention: Mention) -> str:
+    if mention.is_sure:
+        best = mention.matches[0]
+        return f"✓ {best.title}" if best.answer is not None else f"Will be asked: {isolated(best.title)}"
+    return f"{'To choose next' if mention.matches else 'This model has no such finding'}: “{isolated(mention.text)}”"

@@ -146,7 +146,7 @@ class ChoiceRow(Row):
         codes = {YES_KEY: question.yes, NO_KEY: question.no} | {key: code for code, key in enumerate(self._keys)}
         if key and event.isAutoRepeat():
             return
-        if codes.get(key) is not None or key == "0":
+        if codes.get(key) is not None:
             self.give(text_of(question, codes.get(key)))
         elif key == ENTER_KEY:
             self.entered.emit()

@@ -1,6 +1,7 @@
 """What is in front, and what each key does there: a question, a tick list, a test or a form."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ from desktop_app.clinician.cards.keys import (
 )
 from desktop_app.clinician.cards.question_frame import QuestionFrame
 from desktop_app.clinician.cards.stray_typing import StrayTyping
-from desktop_app.clinician.consultation import Consultation, keep_typed
+from desktop_app.clinician.consultation import TICKED, Consultation, keep_typed
 from desktop_app.widgets.notice import announce
 
 _REST_KEY = "R"
@@ -177,6 +178,8 @@ class QuestionCard(QuestionFrame):
         body = (offer or (self._offer_form if consultation.prompt.is_form else self._offer_test))()
         self.last.setText(last_change(interview, consultation.last_questions))
         words = words_for(interview, consultation.prompt)
+        if self.question and consultation.draft.get(self.question.id) == TICKED:
+            words = replace(words, place="You ticked this: how much?")
         self.show_words(self._kind, words, body, is_crowded=len(self._choices) > 4)
         self._show_acts()
         is_answered = bool(self.question and self.question.id in interview.replies)
@@ -252,13 +255,11 @@ class QuestionCard(QuestionFrame):
         self._show_acts()
 
     def _record_list(self, known: bool = True) -> None:
-        """A ticked finding that has grades is asked for its grade next."""
+        """A ticked finding that has grades is asked for its grade next, and stays ticked until then."""
         draft, shown = self._consultation.draft, self.ticks.questions
         graded = [question.id for question in self.ticks.ticked if question.yes is None]
         rest = {each.id: prompts.text_of(each, each.no) if known else None for each in shown if each.id not in graded}
         answers = {question_id: draft.get(question_id, text) for question_id, text in rest.items()}
-        for question_id in graded:
-            del draft[question_id]
         self._consultation.answer_all(answers, graded)
 
     def _offer_test(self) -> QWidget | None:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import takewhile
 
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtGui import QKeyEvent
@@ -12,6 +13,8 @@ from desktop_app.clinician.cards.keys import ENTER_KEY, SEARCH_KEY, key_of
 _TO_READ, _TO_FIND_A_KEY = 0.6, 1.5
 """Seconds."""
 _LONGEST_NUMBER = 5
+_LONGEST_START = 2
+"""Of a word, in letters that are also keys, as in `nystagmus`."""
 
 
 @dataclass(frozen=True)
@@ -55,8 +58,10 @@ class StrayTyping(QObject):
         return len(self._run(_TO_READ))
 
     def reject(self, text: str) -> None:
-        """This text ends a burst, none of which was an answer."""
-        self._catch(self._run(_TO_READ), text)
+        """This text ends a burst, none of which was an answer. A word may have been typed slowly."""
+        slow = self._run(_TO_FIND_A_KEY)[-_LONGEST_START:]
+        letters = list(takewhile(lambda stroke: stroke.key.isalpha() and text.isalpha(), reversed(slow)))
+        self._catch(max(self._run(_TO_READ), letters[::-1], key=len), text)
 
     def reject_number(self) -> None:
         """Enter, where nothing waits for it, ends a number that was typed slowly."""

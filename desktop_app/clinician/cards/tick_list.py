@@ -10,7 +10,7 @@ from core.consultation.prompts import text_of
 from core.question import Question
 from desktop_app.clinician.cards.key_button import KeyButton, Look
 from desktop_app.clinician.cards.keys import DONT_KNOW_KEY
-from desktop_app.clinician.consultation import Draft
+from desktop_app.clinician.consultation import TICKED, Draft
 
 _MOST = 7
 _GAP = 3
@@ -73,7 +73,7 @@ class TickList(QWidget):
         if question.id in self._draft and (self._draft[question.id] is None) == unknown:
             del self._draft[question.id]
         else:
-            self._draft[question.id] = None if unknown else text_of(question, question.yes) or ""
+            self._draft[question.id] = None if unknown else text_of(question, question.yes) or TICKED
         self._show()
 
     def _show(self) -> None:

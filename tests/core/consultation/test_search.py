@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.consultation.search import complaint_in, find_diagnoses, find_findings, mentions
+from core.consultation.jottings import complaint_in, mentions
+from core.consultation.search import find_diagnoses, find_findings
 from core.question import Question, Scale
 from tests.builders import choice, random_model
 from tests.consultations import clinic_model
@@ -133,6 +134,13 @@ def test_an_opposite_is_no_misspelling():
         ("cough, no fever", [("cough", "yes"), ("fever", "no")]),
         ("cough and fever but no tumour", [("cough", "yes"), ("fever", "yes"), ("tumour", "no")]),
         ("no cough or fever", [("cough", "no"), ("fever", "no")]),
+        ("no fever, cough or edema", [("fever", "no"), ("cough", "no"), ("edema", "no")]),
+        ("denies fever, edema, and cough", [("fever", "no"), ("edema", None), ("cough", None)]),
+        ("no fever, has cough, edema", [("fever", "no"), ("cough", "yes"), ("edema", "yes")]),
+        ("no fever/cough. edema\ntumour", [("fever", "no"), ("cough", "no"), ("edema", "yes"), ("tumour", "yes")]),
+        ("fever no cough", [("fever", "yes"), ("cough", "no")]),
+        ("fever -ve, ?edema, cough for 3 days", [("fever", "no"), ("edema", None), ("cough", "yes")]),
+        ("45yo F", [("age", "45"), ("sex", "F")]),
         ("no nose bleed", [("nose bleed", "no")]),
         ("TSH 12.5", [("tsh", "12.5")]),
         ("tsh=12,5; b12 300 ng/L,45 years", [("tsh", "12.5"), ("b12", "300"), ("age", "45")]),
@@ -146,6 +154,11 @@ def test_an_opposite_is_no_misspelling():
 )
 def test_a_jotted_line(text, expected):
     assert understood(text) == expected
+
+
+def test_a_tie_or_a_misspelling_is_not_sure():
+    found = mentions(WARD, "hepatitis, cuogh, hepatitis b, cough, hiccups")
+    assert [each.is_sure for each in found] == [False, False, True, True, False]
 
 
 def test_a_doubtful_value_is_not_an_answer_yet():

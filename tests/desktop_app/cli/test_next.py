@@ -31,7 +31,7 @@ def test_a_test_is_proposed_and_can_be_ordered(step):
     assert "Thyroid panel\n  It could confirm Hypothyroid, or put Normal" in step(
         panel_model(), "--answer", "tired", "yes"
     )
-    ordered = json.loads(step(panel_model(), "--answer", "tired", "yes", "--later", "Thyroid panel", "--json"))
+    ordered = json.loads(step(panel_model(), "--answer", "tired", "yes", "--later", "thyroid panel", "--json"))
     assert (ordered["advice"]["state"], set(ordered["next_questions"])) == ("waiting", {"tsh", "t3", "t4", "tpo"})
 
 

@@ -45,6 +45,12 @@ def test_a_number_typed_slowly_is_taken_back_at_its_enter(launch):
     assert clinic.answers == {"a": "yes"}
 
 
+def test_a_word_typed_slowly_is_taken_back_too(launch):
+    clinic = launch(sheet_model())
+    clinic.type("no", 0.9)
+    assert (clinic.answers, clinic.card.search.text()) == ({}, "no")
+
+
 def test_stray_typing_can_go_on_as_a_search(launch):
     clinic = asking(launch, choice("a"))
     clinic.type("no cough\n\n", TYPING)

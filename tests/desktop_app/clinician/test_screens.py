@@ -112,6 +112,20 @@ def test_nothing_is_no_until_the_list_is_confirmed(launch, by_mouse):
     assert clinic.answers == dict.fromkeys(shown, "no") | {shown[1]: "yes", shown[3]: None}
 
 
+def test_undo_brings_a_list_back_with_its_ticks(launch):
+    clinic = launch(sheet_model())
+    shown = listed(clinic)
+    clinic.type("2\n")
+    clinic.press("Ctrl+Z")
+    assert (clinic.answers, [each.id for each in clinic.card.ticks.marked]) == ({}, shown[1:2])
+
+
+def test_an_earlier_word_that_may_be_misspelt_is_chosen_next(launch):
+    clinic = launch(sheet_model())
+    clinic.type("/cuogh, fever\n")
+    assert (clinic.answers, clinic.card.search.text()) == ({"fever": "yes"}, "cuogh")
+
+
 def test_the_rest_of_a_list_can_be_unknown(launch):
     clinic = launch(sheet_model())
     shown = listed(clinic)
@@ -133,7 +147,10 @@ def test_a_ticked_finding_with_grades_is_asked_for_its_grade(launch):
     chances = {each.id: [(0.9, 0.05, 0.05), (0.6, 0.2, 0.2)] for each in questions}
     clinic = launch(planted(questions, ("A", "B"), chances))
     first, *others = listed(clinic)
-    clinic.type("1\n3")
+    clinic.type("1\n")
+    assert clinic.card.place.text() == "You ticked this: how much?"
+    clinic.type(f"/no {others[0]}\n")
+    clinic.type("3")
     assert clinic.answers == dict.fromkeys(others, "none") | {first: "severe"}
 
 

@@ -1,0 +1,120 @@
+"""A line of findings as a clinician jots it down: `cough, no fever or rash. TSH 12.5`."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice
+
+from core.consultation.search import NEGATIONS, Match, find_findings
+from core.consultation.spelling import words_of
+from core.model import Model
+
+_JOINTS = tuple(
+    re.compile(f"({pattern})", re.IGNORECASE)
+    for pattern in (
+        r"(?:[;；؛。\n]|\.(?=\s|$)|[、،]|(?<!\d)[,，]|[,，](?!\d))(?:\s*(?:and|but|n?or)\s)?",
+        r"\s(?:and|but|n?or|with|&)\s|/",
+        rf"\s(?=(?:{'|'.join(NEGATIONS)})\s)",
+    )
+)
+"""Punctuation always parts findings. The others do where the words on both sides name no one finding together."""
+_LISTING, _ALTERNATIVE = re.compile(r"[,，、،]?\s*(and|&)?", re.IGNORECASE), re.compile(r".*\bn?or|/", re.IGNORECASE)
+_AGE = re.compile(r"\b(\d+)[ -]?(?:y/?o|y\.o\.?|years?[ -]old)(?!\w)", re.IGNORECASE)
+_DURATION = re.compile(r"\s(?:for|since)\s.*\d.*$", re.IGNORECASE)
+_MINUS = re.compile(r"\s[-−](?:ve)?$")
+_AFFIRMATIONS = frozenset(("has", "have", "with", "present", "positive", "yes"))
+_LONGEST_EXAMPLE = 16
+
+
+@dataclass(frozen=True)
+class Mention:
+    """The words typed for one finding, and what they may mean, best first."""
+
+    text: str
+    matches: list[Match]
+
+    @property
+    def is_sure(self) -> bool:
+        """Its best meaning needs no look at the others."""
+        if not self.matches or self.matches[0].corrected:
+            return False
+        return not any(other.fit == self.matches[0].fit for other in self.matches[1:2])
+
+
+def mentions(model: Model, text: str) -> list[Mention]:
+    """Each finding in the text, unless one finding's wording has the commas itself."""
+    whole, parts = _mention(model, text), _parts(model, _AGE.sub(r"age \1,", text), "", 0)
+    best = {mention.matches[0].question_id for _, mention in parts if mention.matches}
+    return [whole] if whole.matches and len(best) < len(parts) else _with_denials(model, parts)
+
+
+def complaint_in(model: Model, found: list[Mention]) -> Match | None:
+    """The first finding as an answer to a presenting-complaint question, which is evidence of its own."""
+    for match in found[0].matches if found else ():
+        question = model.questionnaire[match.question_id]
+        if question.ask_first and question.no is None and match.answer and not (question.scale or match.corrected):
+            return match
+    return None
+
+
+@lru_cache(maxsize=1)
+def example_line(model: Model) -> str:
+    """Two of the model's own findings, as they could be typed. Empty if it has none with a short name."""
+    findings = (each for each in model.questions if each.no is not None and each.evidence and not each.test)
+    names = (min((each.wording, *each.other_words[:1]), key=len) for each in findings)
+    short = list(islice((name.lower() for name in names if len(name) <= _LONGEST_EXAMPLE and name[-1:].isalpha()), 2))
+    return ", no ".join(short) if model.language.startswith("en") else "".join(short[:1])
+
+
+def _mention(model: Model, text: str) -> Mention:
+    """`fever -` is a no, and `?fever` is no answer yet."""
+    text = text.strip()
+    plain = _MINUS.sub(" no", text)
+    matches = find_findings(model, plain) or find_findings(model, _DURATION.sub("", plain))
+    mention = Mention(text, matches)
+    return _unanswered(mention) if text.startswith("?") or text.endswith("?") else mention
+
+
+def _unanswered(mention: Mention) -> Mention:
+    asked = {match.question_id: replace(match, answer=None, label="") for match in reversed(mention.matches)}
+    return Mention(mention.text, [asked[each] for each in dict.fromkeys(m.question_id for m in mention.matches)])
+
+
+def _parts(model: Model, text: str, joint: str, level: int) -> list[tuple[str, Mention]]:
+    """Each with what joins it to the one before."""
+    if not text.strip():
+        return []
+    mention = _mention(model, text)
+    if level == len(_JOINTS) or (level and mention.matches):
+        return [(joint, mention)]
+    first, *rest = _JOINTS[level].split(text)
+    pieces = [(joint, first), *zip(rest[::2], rest[1::2], strict=True)]
+    return [part for before, piece in pieces for part in _parts(model, piece, before, level + 1)]
+
+
+def _with_denials(model: Model, parts: list[tuple[str, Mention]]) -> list[Mention]:
+    """`no fever, cough or rash` denies all three. In `no fever, cough`, the cough could be either, so it is asked."""
+    found, is_denying, undecided = [mention for _, mention in parts], False, list[int]()
+    for place, (joint, mention) in enumerate(parts):
+        words, is_alternative = words_of(mention.text), _ALTERNATIVE.fullmatch(joint.strip())
+        is_listed = is_alternative or ("\n" not in joint and _LISTING.fullmatch(joint.strip()))
+        if is_denying and is_listed and _is_bare(model, mention, words):
+            undecided.append(place)
+            found[place] = _unanswered(mention)
+            while is_alternative and undecided:
+                at = undecided.pop()
+                found[at] = _mention(model, f"no {found[at].text}")
+        else:
+            is_denying, undecided = not NEGATIONS.isdisjoint(words[:-1]), []
+    return found
+
+
+def _is_bare(model: Model, mention: Mention, words: list[str]) -> bool:
+    """It names a finding, and says nothing about it."""
+    if not (NEGATIONS.isdisjoint(words) and _AFFIRMATIONS.isdisjoint(words)) or _MINUS.search(mention.text):
+        return False
+    if not mention.matches:
+        return True
+    best = mention.matches[0]
+    question = model.questionnaire[best.question_id]
+    return question.no is not None and (best.answer is None or question.yes is not None)
