@@ -33,7 +33,7 @@ from core.support.option_text import options_reader
 from core.support.quantities import converted, number_in, parse_pair
 
 CutMethod = Literal["labels", "steps", "quantiles", "own"]
-HOTTEST_CELSIUS = 60
+_HOTTEST_CELSIUS = 60
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class Scale:
         number = number_in(text, self.unit)
         if number is None:
             return 0.0 if says_none_detected(text) or spelling_key(text) in map(spelling_key, self.zeros) else None
-        return converted(number, "°F", "°C") if self.takes_fahrenheit and number > HOTTEST_CELSIUS else number
+        return converted(number, "°F", "°C") if self.takes_fahrenheit and number > _HOTTEST_CELSIUS else number
 
     def meanings(self, text: str) -> tuple[float, ...]:
         """What a text may mean outside its table, where nothing but the past cases tells 15,000 from 15.
