@@ -7,7 +7,7 @@ from dataclasses import replace
 from core.cases import FEW_PATIENTS
 from core.interview.stopping import is_reliable
 from core.summary import Caution, DiagnosisScores, Holdout, Summary, Weakness
-from core.support.phrases import listing, plural, share
+from core.support.phrases import isolated, listing, plural, share
 from core.validation.profile import Profile, Tally
 
 _ENOUGH_CASES = 100
@@ -125,5 +125,6 @@ def _gravest_first(*found: Caution) -> tuple[Caution, ...]:
 
 
 def _names(caution: Caution) -> str:
-    counted = [f"{name} ({count:,})" for name, count in zip(caution.names, caution.counts, strict=False)]
-    return listing(counted or caution.names, _MOST_NAMED)
+    names = [isolated(name) for name in caution.names]
+    counted = [f"{name} ({count:,})" for name, count in zip(names, caution.counts, strict=False)]
+    return listing(counted or names, _MOST_NAMED)

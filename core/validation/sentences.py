@@ -4,7 +4,7 @@ import math
 
 from core.summary import Calibration, Holdout, Method, Summary
 from core.support.estimates import Bounds, Estimate
-from core.support.phrases import listing, plural, share, shorten
+from core.support.phrases import answered, isolated, listing, plural, share, shorten
 from core.track_record import Effort, Stop
 from core.training.subtypes import Subtype
 from core.validation.cautions import against_guessing
@@ -45,7 +45,7 @@ def _verdict(summary: Summary) -> str:
 def _tests_needed(stop: Stop, most: int) -> str:
     """Such as "Biopsy for 36% of patients". The commonest come first."""
     tests = sorted(stop.effort.tests if stop.effort else (), key=lambda test: -test[1].value)
-    named = [f"{shorten(name, 30)} for {share(found.value)}" for name, found in tests]
+    named = [f"{isolated(shorten(name, 30))} for {share(found.value)}" for name, found in tests]
     return listing([f"{named[0]} of patients", *named[1:]], most) if named else ""
 
 
@@ -207,13 +207,13 @@ def describe_calibration(summary: Summary) -> str:
 
 
 def describe_confusion(summary: Summary) -> str:
-    mix_ups = [f"{a} taken for {b} ({times:,})" for a, b, times in commonest_mix_ups(summary, 3)]
+    mix_ups = [f"{isolated(a)} taken for {isolated(b)} ({times:,})" for a, b, times in commonest_mix_ups(summary, 3)]
     return f"The commonest mistakes: {listing(mix_ups)}." if mix_ups else "No held-out case was mistaken."
 
 
 def describe_diagnoses(summary: Summary) -> str:
     found = sorted((d.sensitivity.value, d.name) for d in summary.diagnoses if d.sensitivity)
-    return f"Found least often: {listing([f'{name} ({share(value)})' for value, name in found[:3]])}."
+    return f"Found least often: {listing([f'{isolated(name)} ({share(value)})' for value, name in found[:3]])}."
 
 
 def describe_mistakes(validation: Validation, most: int) -> str:
@@ -226,7 +226,10 @@ def describe_mistakes(validation: Validation, most: int) -> str:
 
 
 def describe_subtype(subtype: Subtype) -> str:
-    answers = [f"{a.question} — {a.answer} ({share(a.share)} against {share(a.elsewhere)})" for a in subtype.answers]
+    answers = [
+        f"{answered(a.question, isolated(a.answer))} ({share(a.share)} against {share(a.elsewhere)})"
+        for a in subtype.answers
+    ]
     return "; ".join(answers) or "No answer stands out."
 
 

@@ -10,7 +10,7 @@ from core.facts import stated_facts
 from core.model import Model
 from core.question import Question
 from core.support.cell_text import format_number
-from core.support.phrases import listing, plural, share
+from core.support.phrases import isolated, listing, plural, share
 from core.tables.concerns import Concern, explain
 from core.validation.detail.answers import Answered
 from core.validation.dossier import Origin
@@ -41,7 +41,7 @@ def data(model: Model, validation: Validation, origin: Origin, answers: Sequence
         rows += f" Not scored, since they are no whole forms: {plural(profile.interviews, 'recorded interview')}."
     trained = f"{plural(model.training.cases, 'case')} of {plural(len(model.diagnoses), 'diagnosis')}."
     counts = sorted((pair for pair in profile.diagnoses if pair[1]), key=lambda pair: -pair[1])
-    mix = listing([f"{name} ({count:,})" for name, count in counts], _MOST_NAMED)
+    mix = listing([f"{isolated(name)} ({count:,})" for name, count in counts], _MOST_NAMED)
     numbers = sum(question.scale is not None for question in model.questions)
     trained += "".join(f" Then adapted on {plural(done.cases, 'local case')}." for done in model.training.adaptations)
     return Exhibit(
@@ -103,7 +103,7 @@ def lone_answers(model: Model, answers: Sequence[Answered]) -> Exhibit | None:
 def method(model: Model, validation: Validation) -> Exhibit:
     summary = validation.summary
     weights = " The weight of each answer is fitted on held-out log loss." if model.training.calibrated else ""
-    cant_miss = [f"{d.name} ({d.miss_cost:g})" for d in model.diagnoses if d.cant_miss]
+    cant_miss = [f"{isolated(d.name)} ({d.miss_cost:g})" for d in model.diagnoses if d.cant_miss]
     costs = f" Can't-miss diagnoses, with the cost of a miss, hold the stop back: {listing(cant_miss, 12)}."
     fairness = "" if validation.scored.cases.subgroups else " No subgroups of patients were compared."
     rows = {
@@ -170,7 +170,8 @@ def _spread(question: Question, given: Answered) -> str:
         low, middle, high = (format_number(float(f"{value:.4g}")) for value in quartiles)
         return f"{middle} {question.scale.unit}".rstrip() + f" ({low} to {high})"
     times = np.bincount(given.values.astype(int), given.counts, question.width).astype(int).tolist()
-    answers = [f"{label}: {n:,} ({share(n, given.known)})" for label, n in zip(question.labels, times, strict=True)]
+    labels = map(isolated, question.labels)
+    answers = [f"{label}: {n:,} ({share(n, given.known)})" for label, n in zip(labels, times, strict=True)]
     more = f"; and {len(answers) - _MOST_ANSWERS} more" if len(answers) > _MOST_ANSWERS else ""
     blank = "" if question.blank is None else f'. A blank is "{question.describe(question.value_of(""))}"'
     return "; ".join(answers[:_MOST_ANSWERS]) + more + blank

@@ -6,7 +6,7 @@ from core.conditions import questions_named
 from core.model import Model
 from core.question import Question
 from core.summary import Summary
-from core.support.phrases import listing, plural, share, shorten
+from core.support.phrases import isolated, listing, plural, share, shorten
 from core.tables.table import name_key
 from core.validation.baselines import best_fixed_order
 from core.validation.exhibits.exhibit import Exhibit
@@ -49,8 +49,9 @@ def short_form(model: Model, summary: Summary) -> Exhibit | None:
 
 
 def _on_paper(question: Question, model: Model) -> str:
-    openers = [f"“{shorten(model.questionnaire[name].wording, 50)}”" for name in questions_named(question.condition)]
-    return question.wording + (f" (only if it applies, by {listing(openers, 3)})" if openers else "")
+    wordings = (model.questionnaire[name].wording for name in questions_named(question.condition))
+    openers = [f"“{isolated(shorten(wording, 50))}”" for wording in wordings]
+    return isolated(question.wording) + (f" (only if it applies, by {listing(openers, 3)})" if openers else "")
 
 
 def _choices(question: Question) -> str:
@@ -62,4 +63,4 @@ def _choices(question: Question) -> str:
 def _with_column(question: Question) -> str:
     """The column first, so that a line which is cut short still names it."""
     same = name_key(question.id) == name_key(question.wording)
-    return question.id if same else f"{question.id}: {question.wording}"
+    return question.id if same else f"{question.id}: {isolated(question.wording)}"

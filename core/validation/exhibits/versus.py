@@ -1,12 +1,12 @@
 """One model against another."""
 
-from core.support.phrases import plural, shorten
+from core.support.phrases import isolated, plural, shorten
 from core.validation.detail.comparison import Comparison, Difference
 from core.validation.exhibits.exhibit import Exhibit
 
 
 def headline(comparison: Comparison) -> str:
-    found, (first, second) = comparison.accuracy, (f"“{shorten(name, 40)}”" for name in comparison.names)
+    found, (first, second) = comparison.accuracy, (f"“{isolated(shorten(name, 40))}”" for name in comparison.names)
     cases = f"on the same {plural(comparison.cases, 'case')}"
     if not found.clear:
         return f"Neither model is clearly right more often {cases}: they differ by {_gap(found, 100, 1)} points."

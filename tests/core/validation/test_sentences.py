@@ -7,7 +7,7 @@ from core.track_record import Effort, Ending, Stop
 from core.validation.confusion import condensed_confusion
 from core.validation.measures import estimate
 from core.validation.run import evaluate
-from core.validation.sentences import changes, headline
+from core.validation.sentences import changes, describe_confusion, headline
 from core.validation.stops import default_threshold
 from tests.builders import numbered_questions, random_model, sample_cases
 
@@ -68,3 +68,10 @@ def test_a_condensed_confusion_matrix_keeps_the_confused_and_loses_no_case():
     names, counts = condensed_confusion(summary, 3)
     assert names == ["d2", "d5", "4 others"]
     assert counts.tolist() == [[0, 7, 0], [0, 9, 0], [1, 0, 170]]
+
+
+def test_right_to_left_names_do_not_take_the_sentences_numbers_with_them():
+    first, second, *others = SUMMARY.diagnoses
+    named = (replace(first, name="ملاريا"), replace(second, name="حصبة"), *others)
+    text = describe_confusion(replace(SUMMARY, diagnoses=named, confusion=((0, 1, 7),)))
+    assert text.endswith("\u2067ملاريا\u2069 taken for \u2067حصبة\u2069 (7).")
