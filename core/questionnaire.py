@@ -16,7 +16,7 @@ from core.errors import AnswerError, TableError
 from core.mixture.layout import Layout
 from core.question import Question
 from core.support.arrays import Flags, Floats, Ints
-from core.support.cell_text import spelling_key
+from core.support.cell_text import parse_number, spelling_key
 
 BOX_MARK = "___"
 """Between a REDCap field's name and the code of one of its tick boxes."""
@@ -102,7 +102,11 @@ class Questionnaire:
             question = self.questions[place]
             if (text := answers.get(question.id)) is None:
                 return Replies(math.nan, question.id in answers, self._dont_know(place))
-            return Replies(question.value_of(text), True, text)
+            value = question.value_of(text)
+            # A form never holds `NA` or `NaN`.
+            foreign = math.isnan(value) and text.strip() and parse_number(text) is None
+            foreign = foreign and spelling_key(text) not in map(spelling_key, question.defined)
+            return Replies(value, True, self._dont_know(place) if foreign else text)
 
         return Applicability(self._rules, 1, replies_to)
 

@@ -5,6 +5,7 @@ python -m tests.benchmarks.forms FORM.xlsx [NAME=ANSWER...]
 An answer that is given, such as consent, holds in every simulated submission. Times are the processor's.
 """
 
+import os
 import random
 import statistics
 import sys
@@ -15,6 +16,7 @@ from pathlib import Path
 import core
 from core.tables import read_table, suggest_plan
 from core.tables.dictionary.reading import import_dictionary
+from tests.benchmarks import repaint
 from tests.core.tables.dictionary.odk import Odk, assert_offers_what_odk_shows
 from tests.core.tables.samples import with_column, write
 
@@ -43,6 +45,12 @@ def measure(form, fixed, folder):
         interview = interview.answer(name, fixed.get(name))
         times.append(timed(lambda now=interview: (now.next_questions, now.advice))[1])
     print(f"From an answer to the next screen and its advice: {statistics.median(times) * 1000:.1f} ms")
+    core.save(model, folder / "form.nextdx")
+    os.environ.update(
+        {"QT_QPA_PLATFORM": "offscreen", **os.environ, "NEXTDX_HOME": str(folder), "NEXTDX_SITE": str(folder)}
+    )
+    seconds, _ = repaint._interview(folder / "form.nextdx", 40, time.thread_time)
+    print(f"From a key press to both charts repainted: {seconds * 1000:.1f} ms")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ It goes by the questions alone, so that a reopened project and a model's new tab
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,10 +25,19 @@ _Key = tuple[str, ...]
 _Target = tuple[str, str]
 """A field, and the option that a split column stands for, or ""."""
 _WORD = re.compile(r"[^\W_]+|[<>≤≥+]")
-_AFTER_GROUP = re.compile(r"^|(?<=[-/.:|\\>])|(?<=__)")
+_SEPARATOR = re.compile(r"[-/.:|\\>]")
+_AFTER_GROUP = re.compile(rf"^|(?<={_SEPARATOR.pattern})|(?<=__)")
 _WITHIN_LABEL = re.compile(r"(?<=.)[,;/&+](?=.)")
 _TWIN = re.compile(r" \(\d+\)$")
 _SAVED = frozenset(("1", "2", "unverified", "complete"))
+_LONGEST_HEADER = 2_000
+
+
+class _Claim(NamedTuple):
+    doubt: tuple[bool, bool]
+    """Whether it matches only loosely, and whether only the header's end does."""
+    targets: tuple[_Target, ...]
+    column: Column
 
 
 def conformed(table: Table, questions: Iterable[Question], keep: Collection[str] = ()) -> Table:
@@ -64,7 +74,8 @@ def conformed_to_plan(table: Table, plan: Plan) -> Table:
     if not any(question.form for question in questions):
         return table
     roles = [Question(name, name, form="role") for name in plan.roles if name not in table.names]
-    table = conformed(table, questions + roles, [name for name in plan.roles if name in table.names])
+    others = {*plan.roles, *(question.column for question in questions if not question.form)}
+    table = conformed(table, questions + roles, others.intersection(table.names))
     needed = {name for question in questions for name in questions_named(question.condition)}
     absent = {e.question.column for e in plan.entries if e.question.form and not e.use and e.question.id in needed}
     blank = np.zeros(len(table), dtype=np.uint8)
@@ -85,11 +96,12 @@ def find_column(table: Table, name: str) -> Column:
     return next(iter(matches)) if len(matches) == 1 else table.column(name)
 
 
-def _key(*texts: str) -> _Key:
-    return tuple(_WORD.findall(" ".join(texts).casefold()))
+def _key(text: str, loosely: bool) -> _Key:
+    """Loosely, case and all marks are ignored, so that `signs/other` is `signs_other` too."""
+    return tuple(_WORD.findall(text.casefold()) if loosely else _SEPARATOR.split(" ".join(text.split())))
 
 
-def _keys(fields: dict[str, list[Question]], by_name: bool) -> dict[_Key, list[_Target]]:
+def _keys(fields: dict[str, list[Question]], by_name: bool, loosely: bool) -> dict[_Key, list[_Target]]:
     keys: dict[_Key, dict[_Target, None]] = {}
     for name, questions in fields.items():
         first = questions[0]
@@ -98,30 +110,42 @@ def _keys(fields: dict[str, list[Question]], by_name: bool) -> dict[_Key, list[_
             labels = [
                 (q.option_of[1], label) for q in questions if q.option_of for h, label in q.headings if h == heading
             ]
-            keys.setdefault(_key(heading), {})[name, ""] = None
+            keys.setdefault(_key(heading, loosely), {})[name, ""] = None
             for option, text in (*zip(codes, codes, strict=True), *labels):
-                if _key(text):
-                    keys.setdefault(_key(heading, text), {})[name, option] = None
-    return {key: list(targets) for key, targets in keys.items() if key}
+                if _key(text, loosely):
+                    keys.setdefault(_key(f"{heading}/{text}", loosely), {})[name, option] = None
+    return {key: list(targets) for key, targets in keys.items() if any(key)}
+
+
+def _claims(columns: Sequence[Column], fields: dict[str, list[Question]]) -> Iterator[_Claim]:
+    """By a field's whole path, name or label, or else by the longest end of the header that is one."""
+    names = {column.name for column in columns}
+    indexes = [(loosely, _keys(fields, by_name, loosely)) for loosely in (False, True) for by_name in (True, False)]
+    # One field's label can be another's name, so the kind that the headers mostly are goes first.
+    indexes.sort(key=lambda each: (each[0], -sum(_key(name, each[0]) in each[1] for name in names)))
+    for column in columns:
+        header, is_split = column.name[:_LONGEST_HEADER], column.name.rpartition("/")[0] in names
+        found = (
+            _Claim((loosely, start > 0), tuple(targets), column)
+            for start in (mark.end() for mark in _AFTER_GROUP.finditer(header))
+            for text in dict.fromkeys((header, _TWIN.sub("", header)))
+            for loosely, index in indexes
+            if (targets := index.get(_key(text[start:], loosely))) and not (start and is_split and not targets[0][1])
+        )
+        if claim := _Claim((False, False), ((header, ""),), column) if header in fields else next(found, None):
+            yield claim
 
 
 def _matches(columns: Sequence[Column], fields: dict[str, list[Question]]) -> dict[Column, _Target]:
-    """By a field's whole path, name or label, or else by the longest end of the header that is one."""
-    names = {column.name for column in columns}
-    indexes = [_keys(fields, by_name) for by_name in (True, False)]
-    # One field's label can be another's name, so the kind that the headers mostly are goes first.
-    indexes.sort(key=lambda index: -sum(_key(name) in index for name in names))
-    claims: dict[tuple[_Target, ...], list[tuple[bool, Column]]] = {}
-    for column in columns:
-        is_split = column.name.rpartition("/")[0] in names
-        for partly, key in _ends(column.name):
-            targets = [(column.name, "")] if column.name in fields else indexes[0].get(key) or indexes[1].get(key)
-            if targets and not (partly and is_split and not targets[0][1]):
-                claims.setdefault(tuple(targets), []).append((partly, column))
-                break
+    """Each field or option takes the columns with the least doubt. What stays ambiguous is left alone."""
+    claims: dict[tuple[_Target, ...], list[_Claim]] = {}
+    for claim in _claims(columns, fields):
+        claims.setdefault(claim.targets, []).append(claim)
     matches: dict[Column, _Target] = {}
     for fitting, claimed in claims.items():
-        surest = [column for partly, column in claimed if partly == min(partly for partly, _ in claimed)]
+        surest = [claim.column for claim in claimed if claim.doubt == min(other.doubt for other in claimed)]
+        if len(surest) < len(fitting):  # where `signs_other` may be either, the export is not split
+            fitting = tuple(target for target in fitting if not target[1]) or fitting
         if len(fitting) == len(surest):  # labels that the form repeats come in its order
             matches |= zip(surest, fitting, strict=True)
         elif len(fitting) == 1 and _never_together(surest):  # several exports, joined
@@ -129,13 +153,6 @@ def _matches(columns: Sequence[Column], fields: dict[str, list[Question]]) -> di
         elif len(fitting) == 1:
             matches |= {column: fitting[0] for column in surest if column.name == fitting[0][0]}
     return {column: matches[column] for column in columns if column in matches}
-
-
-def _ends(header: str) -> Iterator[tuple[bool, _Key]]:
-    """Whether it is only a part of the header, and its key."""
-    for start in _AFTER_GROUP.finditer(header[:500]):
-        for text in dict.fromkeys((header, _TWIN.sub("", header))):
-            yield start.end() > 0, _key(text[start.end() :])
 
 
 def _never_together(columns: list[Column]) -> bool:

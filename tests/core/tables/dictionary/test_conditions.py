@@ -89,6 +89,8 @@ def test_ways_of_writing_a_comparison(text, comparison):
         ("[sure] = ''", "", True, True),
         ("string-length(${sure}) > 0", "no", True, True),
         ("[a] = ''", None, True, True),
+        ("[a] = ''", "NA", True, True),
+        ("[sure] = 'dk'", "not known", True, True),
         ("[age] > 50", None, None, True),
         ("[age] > 50", "", None, False),
         ("[race(2)] = '0'", None, None, True),

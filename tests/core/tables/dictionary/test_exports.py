@@ -56,6 +56,7 @@ EXPORTS = {
     "KoBo, details only": lambda odk, held: without(odk.export(held, "/", split=""), "visit/illness/signs"),
     "KoBo, labels": lambda odk, held: labelled(odk.export(held, groups=False, split="")),
     "KoBo, labels in one cell": lambda odk, held: labelled(odk.export(held, groups=False)),
+    "underscores": lambda odk, held: odk.export(held, "_"),
     "dots": lambda odk, held: odk.export(held, ".", split=0),
     "other groups": lambda odk, held: odk.export(held, "-section_2-"),
 }
@@ -72,7 +73,7 @@ def test_every_export_gives_the_same_cases(field, tmp_path, kind):
     path = write(tmp_path, EXPORTS[kind](field.odk, field.submissions))
     prepared = prepare(path, "dx", field.form)
     assert (answers(prepared.cases), prepared.problems) == (answers(field.cases), ())
-    assert not [name for name in prepared.table.names if "signs" in name and name != "signs"]
+    assert not [name for name in prepared.table.names if "signs" in name and name not in ("signs", "signs_other")]
     match = match_cases(read_table(path), field.cases)
     assert (answers(match.cases), match.missing) == (answers(field.cases), ())
     reworded = tuple(replace(e, question=replace(e.question, wording="Changed")) for e in prepared.plan.entries)
