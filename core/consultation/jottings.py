@@ -19,9 +19,21 @@ _JOINTS = tuple(
 )
 """Punctuation always parts findings. The others do where the words on both sides name no one finding together."""
 _LISTING, _ALTERNATIVE = re.compile(r"[,，、،]?\s*(and|&)?", re.IGNORECASE), re.compile(r".*\bn?or|/", re.IGNORECASE)
-_AGE = re.compile(r"\b(\d+)[ -]?(?:y/?o|y\.o\.?|years?[ -]old)(?!\w)", re.IGNORECASE)
-_DURATION = re.compile(r"\s(?:for|since)\s.*\d.*$", re.IGNORECASE)
-_MINUS = re.compile(r"\s[-−](?:ve)?$")
+_SHORTHAND = tuple(
+    (re.compile(pattern, re.IGNORECASE), plain)
+    for pattern, plain in (
+        (r"\b(\d+)[ -]?(?:y/?o|y\.o\.?|years?[ -]old)(?!\w)", r"age \1,"),
+        (r"(?:^|(?<=[,;] ))(\d{1,3})([mf])\b", r"age \1, \2"),
+        (r"\bw/o\b|\b(?:does|do|did|has|have|is)n['’]t\b", "no"),
+        (r"(?<!\w)[-−](?=[^\W\d])(?!ve\b)", "no "),
+        (r"(?<=[^\W\d]) ?(?:[-−](?=\s*(?:$|[,;]))|[-−]ve\b)", " no"),
+    )
+)
+_ASIDE = re.compile(r"\s(?:for|since)\s.*\d.*$|\bhistory of\b", re.IGNORECASE)
+_RUN_TOGETHER = re.compile(r"(?<=[^\W\d])(?=\d+(?:[.,]\d+)?$)")
+_PAIR = re.compile(r"(.*?)\s*(\d+)\s*/\s*(\d+)\D*")
+_MOST_WORDS = 6
+"""In one of several findings that have only spaces between them."""
 _AFFIRMATIONS = frozenset(("has", "have", "with", "present", "positive", "yes"))
 _LONGEST_EXAMPLE = 16
 
@@ -43,7 +55,9 @@ class Mention:
 
 def mentions(model: Model, text: str) -> list[Mention]:
     """Each finding in the text, unless one finding's wording has the commas itself."""
-    whole, parts = _mention(model, text), _parts(model, _AGE.sub(r"age \1,", text), "", 0)
+    for pattern, plain in _SHORTHAND:
+        text = pattern.sub(plain, text)
+    whole, parts = _mention(model, text), _parts(model, text, "", 0)
     best = {mention.matches[0].question_id for _, mention in parts if mention.matches}
     return [whole] if whole.matches and len(best) < len(parts) else _with_denials(model, parts)
 
@@ -67,10 +81,10 @@ def example_line(model: Model) -> str:
 
 
 def _mention(model: Model, text: str) -> Mention:
-    """`fever -` is a no, and `?fever` is no answer yet."""
+    """`?fever` is no answer yet."""
     text = text.strip()
-    plain = _MINUS.sub(" no", text)
-    matches = find_findings(model, plain) or find_findings(model, _DURATION.sub("", plain))
+    readings = dict.fromkeys([text, _ASIDE.sub("", text), _RUN_TOGETHER.sub(" ", text)])
+    matches = next(filter(None, (find_findings(model, each) for each in readings)), [])
     mention = Mention(text, matches)
     return _unanswered(mention) if text.startswith("?") or text.endswith("?") else mention
 
@@ -85,11 +99,42 @@ def _parts(model: Model, text: str, joint: str, level: int) -> list[tuple[str, M
     if not text.strip():
         return []
     mention = _mention(model, text)
+    several = _pair(model, text) if level else []
+    if not several and level == len(_JOINTS) and not mention.matches:
+        several = _runs(model, text.split())
+    if several:
+        return list(zip([joint, *[" "] * len(several)], several, strict=False))
     if level == len(_JOINTS) or (level and mention.matches):
         return [(joint, mention)]
     first, *rest = _JOINTS[level].split(text)
     pieces = [(joint, first), *zip(rest[::2], rest[1::2], strict=True)]
     return [part for before, piece in pieces for part in _parts(model, piece, before, level + 1)]
+
+
+def _pair(model: Model, text: str) -> list[Mention]:
+    """`BP 140/90` answers both of the questions that are read from one such cell."""
+    if not (pair := _PAIR.fullmatch(text.strip())):
+        return []
+    found = []
+    for place, number in enumerate(pair.groups()[1:]):
+        parts = {question.id for question in model.questions if question.part_of and question.part_of[1] == place}
+        own = [match for match in find_findings(model, f"{pair[1]} {number}") if match.question_id in parts]
+        found.append(Mention(text.strip(), own))
+    return found if all(each.matches for each in found) else []
+
+
+def _runs(model: Model, words: list[str]) -> list[Mention]:
+    """`cough fever TSH 3`, if it is all whole names of findings. `ear bleed` is not an ear ache and a nose bleed."""
+    found = []
+    while words:
+        tries = ((size, _mention(model, " ".join(words[:size]))) for size in range(min(len(words), _MOST_WORDS), 0, -1))
+        size, mention = next(
+            ((size, each) for size, each in tries if each.is_sure and each.matches[0].is_whole), (0, None)
+        )
+        if mention is None:
+            return []
+        found, words = [*found, mention], words[size:]
+    return found
 
 
 def _with_denials(model: Model, parts: list[tuple[str, Mention]]) -> list[Mention]:
@@ -111,7 +156,7 @@ def _with_denials(model: Model, parts: list[tuple[str, Mention]]) -> list[Mentio
 
 def _is_bare(model: Model, mention: Mention, words: list[str]) -> bool:
     """It names a finding, and says nothing about it."""
-    if not (NEGATIONS.isdisjoint(words) and _AFFIRMATIONS.isdisjoint(words)) or _MINUS.search(mention.text):
+    if not (NEGATIONS | _AFFIRMATIONS).isdisjoint(words):
         return False
     if not mention.matches:
         return True

@@ -45,6 +45,11 @@ class Match:
     """The lowest is the best."""
 
     @property
+    def is_whole(self) -> bool:
+        """The words hold all of one of the finding's names."""
+        return not self.fit[-1]
+
+    @property
     def title(self) -> str:
         return answered(self.wording, self.label) if self.label else self.wording
 

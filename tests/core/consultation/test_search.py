@@ -91,6 +91,7 @@ WARD = random_model(
         choice("complaint", "cough", "pain", "other", wording="Reason for the visit", ask_first=True),
         Question("tsh", "TSH", scale=Scale("mU/L", cuts=(4.0,), seen=(0.01, 60.0))),
         Question("b12", "Vitamin B12", scale=Scale("ng/L", cuts=(200.0,), seen=(50.0, 900.0))),
+        *(Question(f"bp: {at}", "Pressure", scale=Scale(cuts=(99.0,)), part_of=("bp", at)) for at in (0, 1)),
         Question("age", "How old?", scale=Scale("years", cuts=(40.0,), seen=(1.0, 90.0))),
     ]
 )
@@ -140,6 +141,11 @@ def test_an_opposite_is_no_misspelling():
         ("no fever/cough. edema\ntumour", [("fever", "no"), ("cough", "no"), ("edema", "yes"), ("tumour", "yes")]),
         ("fever no cough", [("fever", "yes"), ("cough", "no")]),
         ("fever -ve, ?edema, cough for 3 days", [("fever", "no"), ("edema", None), ("cough", "yes")]),
+        ("fever-, -edema, w/o cough", [("fever", "no"), ("edema", "no"), ("cough", "no")]),
+        ("doesn't have fever. no history of tumor", [("fever", "no"), ("tumour", "no")]),
+        ("cough fever b12 300 tsh 3", [("cough", "yes"), ("fever", "yes"), ("b12", "300"), ("tsh", "3")]),
+        ("nose cough", ["nose cough"]),
+        ("45M, tsh12.5, BP 140/90", [("age", "45"), ("sex", "M"), ("tsh", "12.5"), ("bp: 0", "140"), ("bp: 1", "90")]),
         ("45yo F", [("age", "45"), ("sex", "F")]),
         ("no nose bleed", [("nose bleed", "no")]),
         ("TSH 12.5", [("tsh", "12.5")]),
