@@ -130,7 +130,6 @@ class CsmfAccuracy:
 class UnseenSite:
     """With every answer, by models that had no case from the site."""
 
-    sites: Count
     scores: Scores
     csmf_accuracy: Share
     """The mean over the sites."""

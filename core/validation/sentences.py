@@ -142,7 +142,7 @@ def key_figures(summary: Summary) -> list[tuple[str, str]]:
         "Tested by": f"{method_text(summary.method).capitalize()}: {plural(summary.cases, 'case')}{sample}",
         "Right at the stop": interval(stop.accuracy),
         "Right with every answer": interval(scores.accuracy),
-        "Right at an unseen site": f"{interval(unseen.scores.accuracy)}, over {unseen.sites:,} sites" if unseen else "",
+        "Right at an unseen site": f"{interval(unseen.scores.accuracy)}, with every answer" if unseen else "",
         "Among the leading three": interval(scores.top3) if len(summary.diagnoses) > 3 else "",
         "Guessing the commonest": interval(guessing.accuracy),
         "Log loss": f"{bounded(scores.log_loss, scores.log_loss_interval, 3)}; guessing: {guessing.log_loss:.3f}",

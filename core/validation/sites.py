@@ -41,7 +41,7 @@ def with_unseen_sites(
         scored = Scored(cases, np.concatenate(places), np.concatenate(posteriors))
     assert cases.sites is not None
     sites = [measures.csmf_here(site.posteriors, site.labels) for site in scored.by(cases.sites).values()]
-    summary = replace(validation.summary, unseen_site=UnseenSite(len(sites), scored.scores, float(np.mean(sites))))
+    summary = replace(validation.summary, unseen_site=UnseenSite(scored.scores, float(np.mean(sites))))
     return replace(validation, summary=with_cautions_about_sites(summary), at_unseen_sites=scored)
 
 

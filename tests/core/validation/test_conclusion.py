@@ -65,7 +65,7 @@ def test_the_headline_also_gives_the_figure_for_an_unseen_site():
     found = validate(site_bound_cases(), QUICK)
     summary = found.summary
     assert summary.scores.accuracy.value == 1
-    assert (summary.unseen_site.sites, summary.unseen_site.scores.accuracy.value) == (3, 0.25)
+    assert summary.unseen_site.scores.accuracy.value == 0.25
     assert "At an unseen site, right 25 times in 100" in headline(summary)
     assert Weakness.SITE_BOUND in weaknesses(summary)
     for scored, accuracy in ((found.scored, 1), (found.at_unseen_sites, 0.25)):
