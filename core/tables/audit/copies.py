@@ -34,7 +34,7 @@ _LINK = np.dtype([("left", int), ("right", int), ("sure", bool), ("striking", bo
 """A sure or likely likeness between two kinds of row. A kind that is linked to itself repeats as copies."""
 
 
-def join(groups: Ints, left: Ints, right: Ints) -> Ints:
+def link_groups(groups: Ints, left: Ints, right: Ints) -> Ints:
     """Each item's group, named by its first item, once each of `left` is in one group with its `right`."""
     while not (groups[left] == groups[right]).all():
         low, high = np.minimum(groups[left], groups[right]), np.maximum(groups[left], groups[right])
@@ -64,7 +64,7 @@ def find_copies(codes: Ints, labels: Ints, progress: Progress = SILENT) -> Ints:
         if repeats[striking].sum() > _MANY * repeats[tried].sum() and len(striking) >= max(_MOST_NEAR, tried.sum() / 4):
             believed |= believing
     links = links[believed]
-    groups = join(np.arange(len(firsts)), links["left"], links["right"])
+    groups = link_groups(np.arange(len(firsts)), links["left"], links["right"])
     # What a fifth of a table has in common is a typical picture, and no patient.
     copied = np.isin(groups, groups[links["left"]]) & (np.bincount(groups, repeats)[groups] <= len(labels) / 5)
     return np.where(copied[kind_of], firsts[groups][kind_of], np.arange(len(labels)))
@@ -112,7 +112,7 @@ def _search(
                 progress.report(done / len(labels))
                 found.append(_judge(kinds, block))
             links, tried[own] = np.concatenate(found[-len(blocks) - 1 :]), True
-            linked = join(linked, links["left"], links["right"])
+            linked = link_groups(linked, links["left"], links["right"])
         done += len(own)
     return np.concatenate(found), tried
 

@@ -8,7 +8,7 @@ from core.progress import SILENT, Progress
 from core.support.answer_words import says_unknown
 from core.support.arrays import Flags, Ints
 from core.support.case_columns import CASE, is_reserved
-from core.tables.audit.copies import MOST_COLUMNS, find_copies, join
+from core.tables.audit.copies import MOST_COLUMNS, find_copies, link_groups
 from core.tables.plan.choices import Plan
 from core.tables.table import Column, Table
 
@@ -30,7 +30,7 @@ def patients_of(table: Table, plan: Plan, progress: Progress = SILENT) -> Ints:
             # Interviews are alike because they were asked alike. Of a known patient, one row is enough to compare.
             compared = (groups == np.arange(len(table))) & ~interviews_in(table)
             rows = np.flatnonzero(compared)
-            groups = join(groups, rows, rows[_copies(table.take(compared), plan, progress)])
+            groups = link_groups(groups, rows, rows[_copies(table.take(compared), plan, progress)])
         known[key] = (np.cumsum(groups == np.arange(len(table))) - 1)[groups]
     return known[key]
 
@@ -63,12 +63,12 @@ def _copies(table: Table, plan: Plan, progress: Progress) -> Ints:
         return rows
     labels = key_codes(table.column(plan.target)) if plan.target else np.zeros_like(rows)
     codes = np.stack([_bytes(_text_codes(column)).take(column.index) for column in columns])
-    groups = join(rows, rows, find_copies(codes, labels, progress.part(0, 0.5)))
+    groups = link_groups(rows, rows, find_copies(codes, labels, progress.part(0, 0.5)))
     measured = {place: column for place, column in enumerate(columns) if _is_measured(column)}
     if len(measured) > len(columns) / 6:
         for place, column in measured.items():
             codes[place] = _levels(column).take(column.index)
-        groups = join(groups, rows, find_copies(codes, labels, progress.part(0.5, 1)))
+        groups = link_groups(groups, rows, find_copies(codes, labels, progress.part(0.5, 1)))
     return groups
 
 

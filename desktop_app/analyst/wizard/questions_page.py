@@ -5,39 +5,29 @@ from pathlib import Path
 
 from PySide6.QtCore import QItemSelectionModel
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QLineEdit, QMenu, QStackedWidget, QVBoxLayout
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QVBoxLayout
 
-from core.conditions import questions_named
 from core.consultation.spelling import fold, words_of
 from core.progress import Progress
 from core.support.phrases import plural
 from core.tables.concerns import explain
 from core.tables.decisions import Decision, require_settled
-from core.tables.dictionary.codebook import Codebook, UnknownDictionary
-from core.tables.dictionary.importing import Imported
-from core.tables.dictionary.own import export_dictionary
-from core.tables.dictionary.reading import import_dictionary
-from core.tables.dictionary.skip_logic import SkipGuess, accept_guesses, guess_skip_logic
 from core.tables.plan.choices import Entry, Plan
 from core.tables.plan.deciding import decide, decisions_on_plan
 from core.tables.plan.opening import opening_suggestions
 from core.tables.table import Table
 from desktop_app.analyst.draft import Draft
 from desktop_app.analyst.parts.activity import Activity
-from desktop_app.analyst.parts.choosing import TABLES, ask_where_to_save
 from desktop_app.analyst.parts.decisions import DecisionList
+from desktop_app.analyst.parts.dictionary_menu import DictionaryMenu
 from desktop_app.analyst.parts.fields import Choice, commit_typing
+from desktop_app.analyst.parts.follow_up_offer import FollowUpOffer
 from desktop_app.analyst.parts.grid import Grid, KeepingBothEnds
-from desktop_app.analyst.parts.notes import Notes
-from desktop_app.analyst.question_editor.codebook_sheet import CodebookSheet
 from desktop_app.analyst.question_editor.editor import QuestionEditor
-from desktop_app.analyst.question_editor.skip_logic import SkipLogicSheet
 from desktop_app.analyst.wizard.page import Page
 from desktop_app.support.jobs import Jobs
 from desktop_app.widgets.card import Card
 from desktop_app.widgets.controls import button, menu_button, row
-from desktop_app.widgets.file_dialogs import ask_to_open
-from desktop_app.widgets.notice import Notice
 from desktop_app.widgets.text import Text
 
 _VIEWS: dict[str, Callable[[Entry], bool]] = {
@@ -61,9 +51,7 @@ class QuestionsPage(Page):
         self._plan = draft.plan
         self._shown: list[str] = []
         self._listed: tuple[object, ...] = ()
-        self._guessed_for: Table | None = None
-        self._guesses: tuple[SkipGuess, ...] = ()
-        self.guessing, self.deciding = Jobs(self), Jobs(self)
+        self.deciding = Jobs(self)
         self.decisions = DecisionList(self._decide)
         self.search = QLineEdit(placeholderText="Search…", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the questions")
@@ -71,17 +59,9 @@ class QuestionsPage(Page):
         self.view = Choice("Show", lambda _: self._relist())
         self.view.setMinimumContentsLength(12)
         self.undo = button("Undo", self._undo)
-        self.dictionary = menu_button("Dictionary")
-        menu = QMenu(self.dictionary)
-        self.export_action = menu.addAction("Export as a spreadsheet…", self._export)
-        self.import_action = menu.addAction("Import a dictionary, codebook or XLSForm…", self._import)
-        self.dictionary.setMenu(menu)
-        self.problems = Notes("What was not imported", "warning", closable=True)
-        self.guess_offer = Notice()
-        self.review_guesses = button("Review…", self._review_guesses, "link")
-        self.guess_offer.row.addLayout(
-            row(self.review_guesses, button("Dismiss", lambda: self._set_guesses(()), "link"))
-        )
+        self.dictionary, self._dictionary_button = DictionaryMenu(self, draft, activity), menu_button("Dictionary")
+        self._dictionary_button.setMenu(self.dictionary)
+        self.guess_offer = FollowUpOffer(draft, activity)
         self.grid = Grid("Questions", stretched=(_QUESTION,), ticks=(0,))
         self.grid.setItemDelegateForColumn(_QUESTION, KeepingBothEnds(self.grid))
         self.grid.setSelectionMode(Grid.SelectionMode.ExtendedSelection)
@@ -106,9 +86,9 @@ class QuestionsPage(Page):
         left, both = QVBoxLayout(), row(spacing=12)
         left.setSpacing(8)
         left.addWidget(self.decisions)
-        left.addLayout(row(self.search, self.view, self.undo, self.dictionary))
+        left.addLayout(row(self.search, self.view, self.undo, self._dictionary_button))
         left.addWidget(self.grid, 1)
-        left.addWidget(self.problems)
+        left.addWidget(self.dictionary.problems)
         left.addWidget(self.guess_offer)
         both.addLayout(left, 3)
         both.addWidget(self._side, 2)
@@ -129,8 +109,7 @@ class QuestionsPage(Page):
         self.grid.refresh()
         self._show_chosen()
         self._look_for_decisions()
-        self._look_for_guesses()
-        self._set_guesses(self._guesses)
+        self.guess_offer.refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -200,39 +179,8 @@ class QuestionsPage(Page):
         commit_typing(self)
         self.draft.undo()
 
-    def _export(self) -> None:
-        def export() -> None:
-            if path := ask_where_to_save(self, "dictionary", self.draft.table.path, " dictionary.xlsx"):
-                export_dictionary(self.draft.plan, path)
-                self.activity.notice.say(f"Saved {path.name}. Edit it in a spreadsheet, then import it here.", "good")
-
-        commit_typing(self)
-        self.activity.attempt(export)
-
-    def _import(self) -> None:
-        commit_typing(self)
-        if path := ask_to_open(self, "Import a dictionary", TABLES):
-            self.import_from(path)
-
-    def import_from(self, path: Path, codebook: Codebook | None = None) -> None:
-        table, plan = self.draft.table, self.draft.plan
-
-        def work(_: Progress) -> Imported | UnknownDictionary:
-            try:
-                return import_dictionary(path, table, plan, codebook)
-            except UnknownDictionary as unknown:
-                return unknown
-
-        def done(imported: Imported | UnknownDictionary) -> None:
-            if isinstance(imported, UnknownDictionary):
-                CodebookSheet(self, imported, table, lambda chosen: self.import_from(path, chosen)).open()
-                return
-            changed = len(set(imported.plan.entries) - set(plan.entries))
-            self.draft.set_plan(imported.plan, imported.table)
-            self.problems.show_notes(imported.problems)
-            self.activity.notice.say(f"Imported {path.name}: {plural(changed, 'question')} changed.", "good")
-
-        self.activity.run("Importing the dictionary", work, done)
+    def import_from(self, path: Path) -> None:
+        self.dictionary.import_from(path)
 
     def _look_for_decisions(self) -> None:
         table, plan = self.draft.table, self.draft.plan
@@ -250,35 +198,6 @@ class QuestionsPage(Page):
             return decide(table, plan, next(same, shown), code)
 
         self.activity.run("Looking at the columns", work, self.draft.set_plan, stopped=lambda failed: self.refresh())
-
-    def _open_guesses(self) -> list[SkipGuess]:
-        plan = self.draft.plan
-        used = {question.id for question in plan.used}
-        return [
-            guess
-            for guess in self._guesses
-            if used >= {guess.question, *questions_named(guess.condition)}
-            and not plan.entry(guess.question).question.condition
-        ]
-
-    def _look_for_guesses(self) -> None:
-        table, plan = self.draft.table, self.draft.plan
-        if self._guessed_for is not table:
-            self._guessed_for, self._guesses = table, ()
-            self.problems.clear()
-            # A plan that does not fit the table gets no guesses; training says what is wrong with it.
-            self.guessing.start(lambda p: guess_skip_logic(table, plan, p), self._set_guesses, lambda _: None)
-
-    def _set_guesses(self, guesses: tuple[SkipGuess, ...]) -> None:
-        self._guesses = guesses
-        count = len(self._open_guesses())
-        self.guess_offer.say(f"Found {plural(count, 'likely follow-up question')}." if count else "", "good")
-
-    def _review_guesses(self) -> None:
-        def accept(guesses: list[SkipGuess]) -> None:
-            self.activity.attempt(lambda: self.draft.set_plan(accept_guesses(self.draft.plan, guesses)))
-
-        SkipLogicSheet(self, self.draft.plan, self._open_guesses(), accept).open()
 
 
 def _decisions(table: Table, plan: Plan) -> tuple[Decision[Plan], ...]:

@@ -30,6 +30,6 @@ def test_a_redcap_dictionary_words_the_questions(start, replies):
     analyst = start(folder / "data.csv")
     page = analyst.go(analyst.window.questions)
     replies.files.append(folder / "dictionary.csv")
-    page.import_action.trigger()
+    page.dictionary.import_action.trigger()
     analyst.settle()
     assert "Date of birth" in [row[1] for row in table(page.grid)]

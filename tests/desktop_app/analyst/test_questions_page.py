@@ -154,7 +154,7 @@ def test_there_is_no_going_on_without_a_question(analyst):
 def test_guessed_skip_logic_waits_for_confirmation(analyst):
     page = analyst.window.questions
     assert page.guess_offer.isVisible() and not analyst.question("sputum").condition
-    analyst.click(page.review_guesses)
+    analyst.click(page.guess_offer.review)
     sheet = QApplication.activeModalWidget()
     assert [row[1:3] for row in table(sheet.grid)] == [["Sputum", "Cough"]] and not sheet.use.isEnabled()
     analyst.tick(sheet.grid, 0)
@@ -165,16 +165,16 @@ def test_guessed_skip_logic_waits_for_confirmation(analyst):
 def test_the_dictionary_goes_out_and_comes_back(analyst, tmp_path, replies):
     page, path = analyst.window.questions, tmp_path / "dictionary.csv"
     replies.files += [path, path, analyst.window.draft.table.path]
-    page.export_action.trigger()
+    page.dictionary.export_action.trigger()
     rows = read_rows(path)
     next(row for row in rows if row["Column"] == "rash")["Wording"] = "Any rash?"
     next(row for row in rows if row["Column"] == "ache")["Ask only if"] = "datediff([a], [b]) > 2"
     write_rows(path, rows)
-    page.import_action.trigger()
+    page.dictionary.import_action.trigger()
     analyst.settle()
     assert "Any rash?" in wordings(page) and "1 question changed" in analyst.notice[1]
-    assert page.problems.isVisible() and "ache" in page.problems.text()
-    page.import_action.trigger()
+    assert page.dictionary.problems.isVisible() and "ache" in page.dictionary.problems.text()
+    page.dictionary.import_action.trigger()
     analyst.settle()
     analyst.window.findChild(CodebookSheet).reject()
     assert "Any rash?" in wordings(page)

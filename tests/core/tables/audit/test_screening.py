@@ -8,8 +8,8 @@ from core.tables.apply.building import build_cases
 from core.tables.concerns import CONSTANT, DATE, EMPTY, FREE_TEXT, GIVE_AWAY, IDENTIFIER, TELLING
 from core.tables.dictionary.own import export_dictionary
 from core.tables.plan.changes import reapply_plan
+from core.tables.plan.notes import plan_notes
 from core.tables.plan.snapshots import snapshot
-from core.tables.plan.tallies import plan_notes
 from tests.core.tables.samples import clinic, entry_for, planned, with_column
 
 CODES = {"Flu": "J11.1", "None": "Z00.0", "Ménière, left": "H81.0"}

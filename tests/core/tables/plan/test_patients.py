@@ -7,7 +7,7 @@ import core
 from core.facts import POOLED
 from core.files.project_file import Project, save_project
 from core.tables.apply.building import build_cases
-from core.tables.audit.copies import join
+from core.tables.audit.copies import link_groups
 from core.tables.plan.deciding import decide, plan_decisions
 from core.tables.plan.patients import patients_of
 from core.tables.plan.snapshots import snapshot
@@ -151,4 +151,4 @@ def test_joining_gives_the_connected_groups():
     reach[links[0], links[1]] = reach[links[1], links[0]] = True
     for _ in range(6):
         reach = reach @ reach
-    assert join(np.arange(60), *links).tolist() == reach.argmax(axis=1).tolist()
+    assert link_groups(np.arange(60), *links).tolist() == reach.argmax(axis=1).tolist()

@@ -20,8 +20,9 @@ from core.tables.plan.editing import (
     set_use,
     split_answer,
 )
+from core.tables.plan.notes import plan_notes
 from core.tables.plan.suggestion import set_roles
-from core.tables.plan.tallies import histogram, plan_notes, tally
+from core.tables.plan.tallies import histogram, tally
 from core.training.cut_points import with_cut_points
 from tests.core.tables.samples import clinic, planned, with_column, write
 
@@ -74,7 +75,7 @@ def test_without_a_diagnosis_column(tmp_path):
     ("rows", "message"),
     [
         ([["1", "flu"], ["0", "flu"]], 'only the diagnosis "flu"'),
-        ([[str(n % 2), f"p{n}"] for n in range(40)], "different in nearly every row"),
+        ([[("yes", "no")[n % 2], f"p{n}"] for n in range(40)], "different in nearly every row"),
         ([["1", "flu"], ["1", "cold"]], "No column can be used"),
     ],
 )
@@ -194,6 +195,12 @@ def test_codes_for_missing_data_are_no_diagnoses_but_initials_can_be(tmp_path):
 def test_a_remark_in_place_of_a_diagnosis_is_none_and_is_not_stored(tmp_path):
     table, plan = diagnosed(tmp_path, ["flu", "cold"] * 5 + ["NA (ask Quill)"])
     assert count_diagnoses(table, plan).unlabelled == 1 and "Quill" not in repr(plan)
+
+
+def test_a_column_s_odd_cells_are_one_note(tmp_path):
+    rows = with_column(clinic(), "crp", lambda n, row: f"lost {'abcdef'[n]}" if n < 6 else f"{n}.5")
+    notes = [note for note in plan_notes(*planned(tmp_path, rows)) if note.startswith("Took")]
+    assert notes == ['Took "lost a", "lost b", "lost c" and 3 more as unknown in 6 cells of "crp".']
 
 
 def test_the_cases_know_their_diagnoses_codes(tmp_path):

@@ -10,9 +10,9 @@ from core.tables.plan.changes import reapply_plan
 from core.tables.plan.deciding import decide, plan_decisions
 from core.tables.plan.editing import set_use
 from core.tables.plan.groupings import set_subgroups
+from core.tables.plan.notes import plan_notes
 from core.tables.plan.opening import opening_suggestions
 from core.tables.plan.suggestion import set_roles
-from core.tables.plan.tallies import plan_notes
 from core.tables.vocabulary import MONTHS
 from tests.core.tables.samples import planned
 
