@@ -7,7 +7,7 @@ from core.support.phrases import listing
 from core.tables.concerns import Concern
 from core.tables.plan.choices import Plan
 from core.tables.table import Table
-from core.validation.detail.comparison import Comparison
+from core.validation.detail.comparison import ModelComparison
 from core.validation.detail.use import Use
 from core.validation.result import Validation
 
@@ -15,7 +15,7 @@ _MOST_FILES = 12
 
 
 @dataclass(frozen=True)
-class Origin:
+class Provenance:
     tested: str = ""
     """The names of the files that were scored."""
     trained: str = ""
@@ -33,16 +33,19 @@ class Dossier:
     model: Model
     validation: Validation | None
     """None for an export of saved cases, which holds no whole form to score."""
-    origin: Origin = field(default_factory=Origin)
+    origin: Provenance = field(default_factory=Provenance)
     use: Use | None = None
-    comparison: Comparison | None = None
+    comparison: ModelComparison | None = None
 
 
-def origin_of(table: Table, plan: Plan, tested: Table) -> Origin:
+def origin_of(table: Table, plan: Plan, tested: Table) -> Provenance:
     """Of a training. `tested` is the table itself, unless there is a separate test table."""
     left_out = tuple((entry.question.id, entry.reason) for entry in plan.entries if not entry.use)
-    return Origin(sources_of(tested), sources_of(table), len(tested) + len(tested.interviews or ()), left_out)
+    return Provenance(sources_of(tested), sources_of(table), len(tested) + len(tested.interviews or ()), left_out)
 
 
 def sources_of(table: Table) -> str:
     return listing(table.files, _MOST_FILES)
+
+
+Origin = Provenance

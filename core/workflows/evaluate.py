@@ -16,7 +16,7 @@ from core.tables.plan.patients import interviews_in
 from core.tables.table import Table
 from core.validation.detail.comparison import compare
 from core.validation.detail.use import use_of
-from core.validation.dossier import Dossier, Origin, sources_of
+from core.validation.dossier import Dossier, Provenance, sources_of
 from core.validation.result import Validation
 from core.validation.run import evaluate, refuse_groups
 
@@ -89,7 +89,7 @@ def _check(model: Model, table: Table, roles: Roles, progress: Progress) -> tupl
     target = find_column(table, roles.target or target_of(table, model)).name
     exports, in_use_only = table.interviews, interviews_in(table).all()
     use = use_of(model, table, target) if exports is None else use_of(model, exports, case_columns.DIAGNOSIS)
-    origin = Origin(sources_of(table), rows=len(table))
+    origin = Provenance(sources_of(table), rows=len(table))
     if use and in_use_only and use.outcomes == sum(count for _, count in use.unlisted):
         return Checked(Dossier(model, None, origin, use), table.notes), None
     split = Plan(None, (), subgroups=tuple(find_column(table, name).name for name in roles.subgroups))

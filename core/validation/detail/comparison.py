@@ -26,7 +26,7 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ModelComparison:
     names: tuple[str, str]
     cases: int
     accuracy: Difference
@@ -39,14 +39,14 @@ class Comparison:
     """These two need whole forms to replay."""
 
 
-def compare(names: tuple[str, str], one: Validation, other: Validation) -> Comparison:
+def compare(names: tuple[str, str], one: Validation, other: Validation) -> ModelComparison:
     """Of two checks on one table. Each model stops at its own threshold."""
     places, here, there = np.intersect1d(one.scored.places, other.scored.places, return_indices=True)
     rank, loss, brier = one.scored.outcomes[here].T
     other_rank, other_loss, other_brier = other.scored.outcomes[there].T
     independence = one.scored.independence
     suspects = (any(c.weakness is Weakness.SAME_TABLE for c in each.summary.warnings) for each in (one, other))
-    found = Comparison(
+    found = ModelComparison(
         names,
         len(places),
         paired_shares(rank == 0, other_rank == 0, independence),

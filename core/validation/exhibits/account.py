@@ -13,7 +13,7 @@ from core.support.cell_text import format_number
 from core.support.phrases import isolated, listing, plural, share
 from core.tables.concerns import Concern, explain
 from core.validation.detail.answers import Answered
-from core.validation.dossier import Origin
+from core.validation.dossier import Provenance
 from core.validation.exhibits.exhibit import Exhibit
 from core.validation.result import Validation
 from core.validation.sentences import method_text
@@ -28,7 +28,7 @@ def purpose(model: Model) -> Exhibit:
     return Exhibit("Purpose", rows=[(label, text or _NOT_STATED) for label, text in stated.items()])
 
 
-def data(model: Model, validation: Validation, origin: Origin, answers: Sequence[Answered]) -> Exhibit:
+def data(model: Model, validation: Validation, origin: Provenance, answers: Sequence[Answered]) -> Exhibit:
     profile = validation.profile
     repeats = profile.patients < profile.rows
     rows = f"{plural(profile.rows, 'row')}, {profile.labelled:,} with a diagnosis"
@@ -56,7 +56,7 @@ def data(model: Model, validation: Validation, origin: Origin, answers: Sequence
     )
 
 
-def left_out(origin: Origin) -> Exhibit | None:
+def left_out(origin: Provenance) -> Exhibit | None:
     by_reason: dict[Concern | None, list[str]] = defaultdict(list)
     for name, concern in origin.left_out:
         by_reason[concern].append(name)

@@ -18,7 +18,7 @@ class SummaryChart(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class Trace:
     label: str
     x: Floats
     y: Floats
@@ -27,9 +27,9 @@ class Line:
 @dataclass(frozen=True, eq=False)
 class Panel:
     title: str
-    references: tuple[Line, ...]
+    references: tuple[Trace, ...]
     """What the model is held against."""
-    line: Line | None = None
+    line: Trace | None = None
     bins: tuple[CalibrationBin, ...] = ()
     top: float = 1.0
 

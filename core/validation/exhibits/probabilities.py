@@ -9,7 +9,7 @@ from core.summary import DiagnosisScores, Summary
 from core.support.arrays import Flags, Floats
 from core.validation import sentences
 from core.validation.detail.curves import Coefficient, calibration_line, net_benefit, roc_curve
-from core.validation.exhibits.exhibit import Exhibit, Line, Panel, Panels, SummaryChart
+from core.validation.exhibits.exhibit import Exhibit, Panel, Panels, SummaryChart, Trace
 from core.validation.measures import reliability
 from core.validation.result import Validation
 
@@ -18,7 +18,7 @@ _MOST_PANELS = 8
 _MOST_FITTED = 40
 _THRESHOLDS = np.linspace(0.01, 0.95, 95)
 _ENDS = np.array([0.0, 1.0])
-DIAGONAL = Line("Ideal", _ENDS, _ENDS)
+DIAGONAL = Trace("Ideal", _ENDS, _ENDS)
 _CHOSEN = f"With every answer. Drawn are can't-miss diagnoses and the commonest, if they have {_LEAST_CASES} cases."
 
 
@@ -51,8 +51,8 @@ def roc_curves(model: Model, validation: Validation) -> Exhibit | None:
     panels = tuple(
         Panel(
             f"{' '.join(scores.name.split())}\nAUC {sentences.bounded(scores.auc, scores.auc_interval, 2)}",
-            (Line("Chance", _ENDS, _ENDS),),
-            Line("This model", *roc_curve(probabilities, positive)),
+            (Trace("Chance", _ENDS, _ENDS),),
+            Trace("This model", *roc_curve(probabilities, positive)),
         )
         for scores, probabilities, positive in _main(model, validation, _MOST_PANELS)
     )
@@ -66,10 +66,10 @@ def decision_curves(model: Model, validation: Validation) -> Exhibit | None:
         Panel(
             scores.name,
             (
-                Line("Acting on everyone", _THRESHOLDS, net_benefit(np.ones(len(positive)), positive, _THRESHOLDS)),
-                Line("Acting on no one", _ENDS, 0 * _ENDS),
+                Trace("Acting on everyone", _THRESHOLDS, net_benefit(np.ones(len(positive)), positive, _THRESHOLDS)),
+                Trace("Acting on no one", _ENDS, 0 * _ENDS),
             ),
-            Line("This model", _THRESHOLDS, net_benefit(probabilities, positive, _THRESHOLDS)),
+            Trace("This model", _THRESHOLDS, net_benefit(probabilities, positive, _THRESHOLDS)),
             top=float(positive.mean()),
         )
         for scores, probabilities, positive in _main(model, validation, _MOST_PANELS)

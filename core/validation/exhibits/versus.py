@@ -1,11 +1,11 @@
 """One model against another."""
 
 from core.support.phrases import isolated, plural, shorten
-from core.validation.detail.comparison import Comparison, Difference
+from core.validation.detail.comparison import Difference, ModelComparison
 from core.validation.exhibits.exhibit import Exhibit
 
 
-def headline(comparison: Comparison) -> str:
+def headline(comparison: ModelComparison) -> str:
     found, (first, second) = comparison.accuracy, (f"“{isolated(shorten(name, 40))}”" for name in comparison.names)
     cases = f"on the same {plural(comparison.cases, 'case')}"
     if not found.clear:
@@ -16,7 +16,7 @@ def headline(comparison: Comparison) -> str:
     return f"{better} is right more often than {worse} {cases}, by {lead}."
 
 
-def warning_texts(comparison: Comparison) -> list[str]:
+def warning_texts(comparison: ModelComparison) -> list[str]:
     return [
         f"{name} was trained on just as many cases of each diagnosis as this table has. If they are the same cases, "
         "the comparison favours it."
@@ -24,7 +24,7 @@ def warning_texts(comparison: Comparison) -> list[str]:
     ]
 
 
-def table(comparison: Comparison) -> Exhibit:
+def table(comparison: ModelComparison) -> Exhibit:
     names = [shorten(name, 30) for name in comparison.names]
 
     def row(label: str, found: Difference, is_share: bool, digits: int) -> tuple[str, ...]:

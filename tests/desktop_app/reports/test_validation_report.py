@@ -10,7 +10,7 @@ from core.facts import Diagnosis, Facts
 from core.question import Question, Scale
 from core.tables.concerns import IDENTIFIER
 from core.training.settings import TrainingSettings
-from core.validation.dossier import Dossier, Origin
+from core.validation.dossier import Dossier, Provenance
 from core.validation.sentences import interval
 from core.workflows.train import train_and_validate
 from desktop_app.reports.validation import write_report
@@ -35,7 +35,7 @@ def test_the_report_covers_what_reviewers_ask_for_in_the_users_own_words(tmp_pat
     )
     facts = Facts("Ward <i>7</i>", population="Adults over 18")
     trained = train_and_validate(cases, QUICK).described(facts, [Diagnosis("Kuru", miss_cost=20)])
-    origin = Origin("ward.csv", "ward.csv", 83, (("mrn", IDENTIFIER), ("bed", None)))
+    origin = Provenance("ward.csv", "ward.csv", 83, (("mrn", IDENTIFIER), ("bed", None)))
     write_report(Dossier(trained.model, trained.validation, origin), tmp_path / "report.pdf")
     pages = PdfReader(tmp_path / "report.pdf").pages
     text = " ".join(" ".join(page.extract_text() for page in pages).split())
