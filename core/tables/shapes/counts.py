@@ -71,7 +71,7 @@ def _find_count(table: Table, known: frozenset[str]) -> tuple[Column | None, str
         # Patients and their visits also give rows that all differ.
         sizes = [len(other.texts) for other in others if not may_be_diagnosis(other)]
         few = max(sizes, default=0) <= _FEW_ANSWERS
-        if not others or len(table) in sizes or not (few or named):
+        if len(others) < 2 or column.numbers.max() < 2 or len(table) in sizes or not (few or named):
             continue
         if groups_of(*(other.index for other in others)).max() + 1 == len(table):
             sure = few and alike >= 2 and hinted and words_of(column.name) != ["weight"]

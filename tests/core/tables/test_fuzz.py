@@ -1,5 +1,8 @@
 """Whatever a file holds, the result is a table, a plan or a clear error."""
 
+from functools import partial
+
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -15,9 +18,10 @@ from core.tables.dictionary.skip_logic import guess_skip_logic
 from core.tables.loading import read_table
 from core.tables.plan.changes import reapply_plan
 from core.tables.plan.diagnoses import suggest_target
+from core.tables.plan.notes import plan_notes
 from core.tables.plan.snapshots import snapshot
 from core.tables.plan.suggestion import suggest_plan
-from core.tables.plan.tallies import plan_notes
+from core.tables.table import ReadOptions
 from tests.core.tables.dictionary.test_dictionary import REDCAP_FIELDS, REDCAP_HEADER
 from tests.core.tables.samples import clinic, csv_text, planned, with_column, write
 
@@ -111,3 +115,34 @@ def test_tables(base, content):
     assert match is None or len(match.cases) == len(table)
     cases = unless_refused(build_cases, table, plan)
     assert cases is None or len(cases) == len(table)
+
+
+NAMES = st.sampled_from(["id", "item", "value", "count", "s1", "s2", "dx", "redcap_event_name", ""])
+CHOICES = {
+    **dict.fromkeys(("fill_down", "case_columns", "slots"), st.lists(NAMES, max_size=2).map(tuple)),
+    **dict.fromkeys(("finding_column", "value_column", "count_column"), NAMES),
+    "header_row": st.integers(0, 3),
+    "header_rows": st.integers(1, 3),
+    "repeats": st.sampled_from(["first", "last", "each"]),
+    "where": st.sampled_from([("id = 1",), ("value > 1",), ("dx != a",)]),
+}
+
+
+@given(
+    st.lists(NAMES, min_size=1, max_size=5),
+    st.lists(st.lists(st.sampled_from(["", "", "0", "1", "2", "a", "b", "id"]), min_size=5, max_size=5), max_size=9),
+    st.lists(st.sampled_from(list(CHOICES)), max_size=3).flatmap(
+        lambda keys: st.fixed_dictionaries({k: CHOICES[k] for k in keys})
+    ),
+    st.booleans(),
+)
+def test_shapes(base, header, rows, chosen, every_row):
+    path = write(base[0].path.parent, [header, *(row[: len(header)] for row in rows)], "any.csv")
+    table = unless_refused(
+        partial(read_table, every_row=every_row, known=["a", "s"] * every_row), path, ReadOptions(**chosen)
+    )
+    if table is not None:
+        assert len(set(table.names)) == len(table.columns) > 0 and (np.diff(table.rows) >= 0).all()
+        for column in table.columns:
+            assert len(column.index) == len(table) > 0 and set(column.cells()) == set(column.texts)
+        assert all(decision.text for decision in table.decisions)
