@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -73,7 +74,12 @@ def option_questions(contents: Contents, blank_is_no: bool = True) -> tuple[Ques
     unknown = _storable(contents, contents.unknown_cells())
     base = replace(bare_question(column), answers=YES_OR_NO, blank=blank, unknown=unknown, options=options)
     return tuple(
-        replace(base, id=f"{column.name}: {o}", wording=_under(base.wording, o), option_of=(column.name, o))
+        replace(
+            base,
+            id=f"{column.name}: {o}",
+            wording=_under(base.wording, o.replace("_", " ")),
+            option_of=(column.name, o),
+        )
         for o in options
     )
 
@@ -118,6 +124,21 @@ def tidy_wording(header: str) -> str:
         text = re.sub(r"_+|(?<=[^\W\d]{2})\.(?=[^\W\d]{2})", " ", text).strip()
         text = re.sub(r"(?<=[a-z]{3})[A-Z](?=[a-z]{2})", lambda capital: f" {capital[0].lower()}", text)
     return (text[0].upper() + text[1:] if text and text.split()[0].islower() else text) or header
+
+
+def without_group_paths(questions: Sequence[Question], headers: Sequence[str]) -> list[Question]:
+    """`form/illness/fever` is worded Fever. A path is told from `nausea/vomiting` by the other headers that share it."""
+    marks = "/-" if {"KEY", "SubmissionDate", "meta-instanceID"}.intersection(headers) else "/"
+    path = re.compile(rf"(\w+)(?:[{marks}]\w+)*[{marks}](\w+)")
+    found = {header: match for header in headers if (match := path.fullmatch(header))}
+    groups, names = (Counter(match[part] for match in found.values()) for part in (1, 2))
+    worded = []
+    for question in questions:
+        match, stem = found.get(question.column), tidy_wording(question.column)
+        if match and groups[match[1]] > 1 and names[match[2]] == 1 and question.wording.startswith(stem):
+            question = replace(question, wording=tidy_wording(match[2]) + question.wording.removeprefix(stem))
+        worded.append(question)
+    return worded
 
 
 def split_unit(wording: str) -> tuple[str, str]:

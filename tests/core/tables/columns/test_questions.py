@@ -3,8 +3,9 @@ import random
 
 import pytest
 
+from core.question import Question
 from core.tables.apply.building import build_cases
-from core.tables.columns.questions import tidy_wording
+from core.tables.columns.questions import tidy_wording, without_group_paths
 from core.tables.plan.tallies import plan_notes, tally
 from core.tables.vocabulary import in_natural_order
 from tests.core.tables.samples import clinic, entry_for, planned, with_column
@@ -173,3 +174,16 @@ def test_redcap_tick_boxes(tmp_path):
 )
 def test_wording_from_the_header(header, wording):
     assert tidy_wording(header) == wording
+
+
+@pytest.mark.parametrize(
+    ("headers", "wordings"),
+    [
+        (["form/ill/chest_pain", "form/age", "nausea/vomiting"], ["Chest pain", "Age", "Nausea/vomiting"]),
+        (["ill-fever", "ill-cough", "KEY"], ["Fever", "Cough", "KEY"]),
+        (["spots-halo", "spots-size", "a/days", "a/b/days"], ["Spots-halo", "Spots-size", "A/days", "A/b/days"]),
+    ],
+)
+def test_a_forms_groups_stay_out_of_the_wording(headers, wordings):
+    questions = without_group_paths([Question(header, tidy_wording(header)) for header in headers], headers)
+    assert [question.wording for question in questions] == wordings
