@@ -88,7 +88,7 @@ def says_unknown(text: str) -> bool:
         return False
     words = label[1].strip()
     parts = [words] if words in UNKNOWN else _EITHER.split(words)
-    short = (UNKNOWN_INITIALS | UNKNOWN_BESIDE_YES_OR_NO | NOT_APPLICABLE) if len(parts) > 1 else ()
+    short = (UNKNOWN_INITIALS | UNKNOWN_BESIDE_YES_OR_NO | NOT_APPLICABLE) if parts != [key] else ()
     known = [part for part in parts if len(part) < 2 or not (part in UNKNOWN or _UNKNOWN_PHRASE.fullmatch(part))]
     return all(part in short for part in known) and (len(known) < len(parts) or "dk" in parts)
 

@@ -31,6 +31,7 @@ DAYS = _sizes(
     *((1, "/7"), (7, "/52"), (30.4375, "/12")),  # British notes write six months as 6/12
     (365.25, "год, года, лет, 岁, 年, 歳"),
 )
+DURATIONS = ("minutes", "hours", "days", "weeks", "months", "years")
 _GRAMS = _sizes(
     *((1e-6, "µg, μg, ug, mcg"), (1e-3, "mg"), (1, "g, gm, gr, gram, grams"), (28.349523125, "oz")),
     *((453.59237, "lb, lbs, pound, pounds"), (1000, "kg, kgs, kilo, kilos, kilograms")),

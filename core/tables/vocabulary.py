@@ -19,6 +19,14 @@ MONTHS = (
     *("july", "august", "september", "october", "november", "december"),
 )
 
+_MONTH = rf"(?:{'|'.join(month[:3] for month in MONTHS)})[a-z]*\.?"
+_DATE = re.compile(
+    rf"(?:[a-z]+,? )?(?:\d{{4}}[-/.年] ?\d\d?[-/.月] ?\d\d?|\d\d?([-/.]) ?\d\d?\1 ?(?:\d{{4}}|\d\d)\b"
+    rf"|\d\d?(?:st|nd|rd|th|\.)?(?:[-/ ]?{_MONTH}|(?: de)?[-/ ]?[^\W\d]{{3,10}}\.?(?: de)?(?=[-/ ]?\d{{4}}))[-/, ]*\d\d"
+    rf"|{_MONTH}[ -]\d\d?(?:st|nd|rd|th)?[, -]+\d\d|{_MONTH}[ -]\d{{4}}|(?:19|20)\d\d[-/]?[qw]\d\d?$"
+    r"|(?:19|20)\d\d[-/][01]\d$|[01]?\d/(?:19|20)\d\d$|(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01])?$)"
+    r"|(?:[01]?\d|2[0-3]):[0-5]\d(?::\d\d|\s?[ap]m)|(?:0\d|1\d|2[0-3]):[0-5]\d$"
+)
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _ROMAN = ("0", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _HOW_OFTEN = ("not at all", "several days", "more than half the days", "nearly every day")
@@ -56,6 +64,11 @@ def words_of(header: str) -> list[str]:
     """`PatientID_2` → patient, id, 2. Accents are dropped."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", header) if not unicodedata.combining(c))
     return [word.casefold() for word in _WORD.findall(bare)]
+
+
+def looks_like_date(key: str) -> bool:
+    """Or like a time of day."""
+    return bool(_DATE.match(key))
 
 
 def is_degree(key: str) -> bool:

@@ -33,16 +33,14 @@ _ENOUGH_ROWS = 2000
 
 
 @dataclass(frozen=True, eq=False)
-class Match:
+class MatchedTable:
     cases: PastCases
-    """One for each row of the table, in order."""
+    """One for each row of the table, in order. Diagnoses that the model lacks follow its own."""
     missing: tuple[str, ...]
     """Columns that the model asks about and the table lacks. They are unknown in every case."""
     unused: tuple[str, ...]
     identifiers: tuple[str, ...]
     """The unused columns that say whose row it is."""
-    new_diagnoses: dict[str, int]
-    """Cases of each diagnosis that the model lacks. They follow the model's own in `cases.diagnoses`."""
     notes: tuple[str, ...]
     """All of the above that the user should know, in sentences."""
 
@@ -56,7 +54,7 @@ def match_cases(
     progress: Progress = SILENT,
     plan: Plan | None = None,
     lenient: bool = False,
-) -> Match:
+) -> MatchedTable:
     """`model` may be the training cases. Their `plan` names the diagnoses, where the table holds codes for them.
 
     A column that is coded in another way is refused. If `lenient`, it is unknown instead.
@@ -97,7 +95,7 @@ def match_cases(
         renamed = (table.find(name) for name in groups.subgroups if not headed.find(name))
         both = replace(headed, columns=(*headed.columns, *filter(None, renamed)))
         cases = with_groups(cases, both, replace(groups, subgroups=tuple(filter(both.find, groups.subgroups))))
-    return Match(cases, missing, tuple(column.name for column in unused), identifiers, new, tuple(notes))
+    return MatchedTable(cases, missing, tuple(column.name for column in unused), identifiers, tuple(notes))
 
 
 def find_target(table: Table, model: Model | PastCases) -> str | None:

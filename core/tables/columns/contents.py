@@ -13,7 +13,16 @@ from core.question import Scale
 from core.support.answer_words import NO, NO_MARKS, NOTHING, vocabulary
 from core.support.arrays import Flags, Floats, Ints
 from core.support.cell_text import doubtful_mark, spelling_key
-from core.support.quantities import DAYS, Quantity, converted, is_known_unit, parse_pair, parse_quantity, unit_key
+from core.support.quantities import (
+    DAYS,
+    DURATIONS,
+    Quantity,
+    converted,
+    is_known_unit,
+    parse_pair,
+    parse_quantity,
+    unit_key,
+)
 from core.tables.columns.lists import options_among, options_between_bars
 from core.tables.columns.rare_texts import storable
 from core.tables.columns.unknowns import label_says_unknown, unknown_texts
@@ -22,7 +31,6 @@ from core.tables.vocabulary import AGE, words_of
 
 MANY_NUMBERS = 12
 _MEASURES = AGE | vocabulary("years, months, weeks, days, hours, weight, height")
-_DURATIONS = ("minutes", "hours", "days", "weeks", "months", "years")
 _ENOUGH_TO_TELL = 1000
 
 
@@ -131,7 +139,8 @@ class Contents:
         pairs = [(pair, count) for text, count in counted if (pair := parse_pair(text))]
         both_vary = all(len({pair[side] for pair, _ in pairs}) > 2 for side in (0, 1))
         mostly = sum(count for _, count in pairs) >= 0.8 * sum(count for _, count in counted)
-        return not self.column.listed and len(pairs) >= 8 and both_vary and mostly
+        durations = all(f"/{pair[1]}" in DAYS for pair, _ in pairs)
+        return not (self.column.listed or durations) and len(pairs) >= 8 and both_vary and mostly
 
     @cached_property
     def options(self) -> dict[str, int]:
@@ -189,7 +198,7 @@ class Contents:
         if not keys <= DAYS.keys() or keys <= {"m"} or (not mixed and ranked[0][0] == "/"):
             return ranked[0]
         # Among bare numbers, a duration is written out to mark the exceptions, and their own unit is not known.
-        spelt = next((name for name in _DURATIONS if len(ranked[0]) < 4 and converted(1, ranked[0], name) == 1), "")
+        spelt = next((name for name in DURATIONS if len(ranked[0]) < 4 and converted(1, ranked[0], name) == 1), "")
         return "" if bare > 2 * self.units.total() else spelt if spelt and ranked[0].isascii() else ranked[0]
 
 

@@ -9,10 +9,10 @@ from core.support.cell_text import format_number
 from core.support.quantities import converted
 from core.tables.columns.contents import Contents
 from core.tables.concerns import Concern
-from core.tables.vocabulary import MONTHS
+from core.tables.vocabulary import MONTHS, looks_like_date
 
-_MONTH = rf"(?:{'|'.join(month[:3] for month in MONTHS)})\w*"
-_DATE = re.compile(rf"\d{{4}}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{{2,4}}|\d\d?[- ]{_MONTH}|{_MONTH}[- ]\d\d?")
+_DAY_AND_MONTH = re.compile(r"\d\d?[- ][^\W\d]{3,4}|[^\W\d]{3,4}[- ]\d\d?")
+"""As a spreadsheet shows a range that it took for a date: `09-May`, `Oct-14`."""
 _RANGE = re.compile(r"\d{1,3} ?- ?\d{1,3}")
 _FEW_DATES = 8
 
@@ -31,9 +31,13 @@ def oddity(contents: Contents) -> Concern | None:
 def _ranges_beside_dates(contents: Contents) -> tuple[str, ...]:
     if len(contents.texts) > 50:
         return ()
-    dates = sum(bool(_DATE.fullmatch(key)) for key in contents.keys)
+    dates = sum(looks_like_date(key) or _names_a_month(key) for key in contents.keys)
     common = contents.without_rare.texts if 0 < dates <= _FEW_DATES else ()
     return tuple(sorted(text for text in common if _RANGE.fullmatch(text)))
+
+
+def _names_a_month(key: str) -> bool:
+    return bool(_DAY_AND_MONTH.fullmatch(key)) and any(month[:3] in key for month in MONTHS)
 
 
 def _written_units(contents: Contents) -> tuple[str, ...]:

@@ -98,11 +98,14 @@ def choice_question(contents: Contents, blank_is_no: bool = False, by_case: bool
         return _ticks(replace(question, unknown=()), "NA")
     if ticks and column.blanks:
         return _ticks(question)
-    return with_blank_as_no(question) if blank_is_no else question
+    return with_blank_as_no(question) if blank_is_no or (column.blanks and holds_only_ticks(contents)) else question
 
 
 def holds_only_ticks(contents: Contents) -> bool:
-    keys = contents.without_rare.keys
+    """Apart from an odd "no"."""
+    common = contents.without_rare
+    noes = sum(count for text, count in common.counted if spelling_key(text) in NO)
+    keys = common.keys - NO if noes <= max(1, common.filled / 50) and common.filled >= 10 else common.keys
     return bool(keys) and (keys <= YES or keys == {spelling_key(contents.column.name)})
 
 
@@ -127,7 +130,7 @@ def tidy_wording(header: str) -> str:
 
 
 def without_group_paths(questions: Sequence[Question], headers: Sequence[str]) -> list[Question]:
-    """`form/illness/fever` is worded Fever. A path is told from `nausea/vomiting` by the other headers that share it."""
+    """`form/illness/fever` is worded Fever. Unlike `nausea/vomiting`, a path is shared by other headers."""
     marks = "/-" if {"KEY", "SubmissionDate", "meta-instanceID"}.intersection(headers) else "/"
     path = re.compile(rf"(\w+)(?:[{marks}]\w+)*[{marks}](\w+)")
     found = {header: match for header in headers if (match := path.fullmatch(header))}

@@ -56,7 +56,9 @@ def test_answers_that_only_look_like_it(text):
 
 
 def test_stray_punctuation():
-    assert all(map(says_unknown, ("Don´t know", "don`t know", "DONT KNOW!", "N/A - not asked", "UNKNOWN_VALUE")))
+    assert all(
+        map(says_unknown, ("Don´t know", "don`t know", "DONT KNOW!", "N/A - not asked", "UNKNOWN_VALUE", "DK (9)"))
+    )
 
 
 def test_ways_of_saying_none_detected():

@@ -55,7 +55,7 @@ def test_diagnoses_that_the_model_lacks_follow_its_own(tmp_path, trained):
     table = read_table(write(tmp_path, "truth,fever\nFLU,yes\ngout,no\n,no\n"))
     match = match_cases(table, trained, find_target(table, trained))
     assert (match.cases.diagnoses[3:], match.cases.labels.tolist()) == (("gout",), [0, 3, -1])
-    assert match.new_diagnoses == {"gout": 1}
+    assert 'The model does not know the diagnosis in 1 row: "gout".' in match.notes
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,7 @@ def lists(options, mark):
         ("x", [f"{n}×10⁹/L" for n in range(150, 400, 7)], "×10⁹/L", "157×10⁹/L", 157),
         ("x", [f"{n} Jahren" for n in range(2, 14)] + ["3 Monaten", "1½ Jahre"], "Jahren", "1½ Jahre", 1.5),
         ("x", [f"{n}/30" for n in range(12, 31)], "/30", "24/30", 24),
+        ("x", [f"{n}/{of}" for of in (7, 7, 52, 12) for n in (1, 2, 3, 4)], "days", "2/52", 14),
         ("fever_days", [*range(1, 14), "2 weeks", "3 weeks"], "days", "3 weeks", 21),
         ("x", [f"{n / 10} kg" for n in range(25, 45)] + ["2750 g"], "kg", "2750 g", 2.75),
         ("x", [f"{n / 10} (H)" for n in range(150, 170)] + [12.5], "", "15.5 (H)", 15.5),
@@ -129,6 +130,10 @@ def test_a_single_odd_cell_changes_nothing(usual, odd):
     (after,), (values,) = read([*usual * 12, odd])
     assert (after.answers, after.blank, after.ordered) == (before.answers, before.blank, before.ordered)
     assert math.isnan(values[odd]) and math.isnan(after.value_of(odd))
+
+
+def test_one_written_no_leaves_ticks_as_ticks():
+    assert read(["x", "", ""] * 20 + ["no"])[1][0] == {"": 0, "no": 0, "x": 1}
 
 
 def test_decimal_commas_are_no_options():

@@ -6,7 +6,8 @@ import pytest
 from core.question import Question
 from core.tables.apply.building import build_cases
 from core.tables.columns.questions import tidy_wording, without_group_paths
-from core.tables.plan.tallies import plan_notes, tally
+from core.tables.plan.notes import plan_notes
+from core.tables.plan.tallies import tally
 from core.tables.vocabulary import in_natural_order
 from tests.core.tables.samples import clinic, entry_for, planned, with_column
 
@@ -104,7 +105,7 @@ def test_unknown_cells_are_counted_and_listed(tmp_path):
     table, plan = planned(tmp_path, with_column(clinic(), "crp", ["?", "?", "#VALUE!", "", *map(str, AGES[:14] * 4)]))
     counts = tally(table, plan.entry("crp").question)
     assert (counts.known, counts.unknown, counts.blank) == (56, {"?": 2, "#VALUE!": 1}, 1)
-    assert 'Took "?" as unknown in 2 cells of "crp".' in plan_notes(table, plan)
+    assert 'Took "?" and "#VALUE!" as unknown in 3 cells of "crp".' in plan_notes(table, plan)
 
 
 def test_censored_laboratory_values_lie_at_the_ends(tmp_path):
