@@ -1,6 +1,5 @@
 """A row for each finding ("long format"): a case's id, the finding's name, and usually its value."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -19,7 +18,7 @@ from core.tables.shapes.header import is_figure
 from core.tables.shapes.names import FINDING_WORDS, distinct, is_named, may_be_diagnosis
 from core.tables.shapes.slots import as_list
 from core.tables.table import Column, Table, name_key
-from core.tables.vocabulary import quoted, words_of
+from core.tables.vocabulary import looks_like_date, quoted, words_of
 
 _VALUE_WORDS = vocabulary("value, val, valuenum, result, answer, response, wert, antwort, ergebnis, valor, valeur")
 _UNIT_WORDS = vocabulary("unit, units, uom, valueuom, einheit, unidad, unite")
@@ -28,7 +27,6 @@ _OCCASIONS = vocabulary(
     before, after, side, left, right, eye, rater"""
 )
 """Rows for each of these are whole cases, however few their columns."""
-_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+|\d+:\d\d")
 _MOST_COLUMNS, _MOST_VARYING, _MOST_BESIDES, _FEWEST_CASES = 60, 8, 3, 10
 _SAMPLE_CASES, _SAMPLE_ROWS = 300, 10_000
 
@@ -190,7 +188,7 @@ def _describes_the_row(column: Column, finding: Column, rows: Ints) -> bool:
         return False
     texts = column.texts[:_SAMPLE_CASES]
     numbered = len(column.texts) == len(column.index) and not any("." in text or "," in text for text in texts)
-    if numbered or sum(bool(_DATE.match(text)) for text in texts) > len(texts) / 2:
+    if numbered or sum(looks_like_date(text.casefold()) for text in texts) > len(texts) / 2:
         return True
     findings = groups_of(finding.index[rows])
     repeated = len(rows) > findings.max() + 1
