@@ -1,8 +1,12 @@
-"""Installs setup.exe from dist/, uses it, upgrades it and removes it. For an administrator, on Windows or wine."""
+"""Installs setup.exe from dist/, uses it, upgrades it and removes it. For an administrator, on Windows or wine.
+
+python packaging/check_windows.py [EARLIER.exe]    with an earlier setup, it first upgrades from that one
+"""
 
 import json
 import os
 import secrets
+import shutil
 import struct
 import subprocess
 import sys
@@ -13,22 +17,27 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bundle import DIST, VERSION
+from environment import ROOT
 from windows.installer import SETUP_NAME
 
 ENTRY = r"Microsoft\Windows\CurrentVersion\Uninstall\NextDx"
 SHORTCUT = "Microsoft/Windows/Start Menu/Programs/NextDx.lnk"
+HEART = "nextdx-files/resources/examples/heart.csv"
 STILL_RUNNING = 32
 WITHOUT_CONSOLE = 2
 
 
-def main() -> None:
+def main(earlier: list[str]) -> None:
     for hive in (winreg.HKEY_CURRENT_USER, winreg.HKEY_LOCAL_MACHINE):
         if registered(hive, ENTRY, "InstallLocation"):
             sys.exit("NextDx is installed here. Remove it first, or use another machine.")
     with TemporaryDirectory() as scratch:
         folder = Path(scratch, "Jiří Novák", "Next Dx")
         os.environ["NEXTDX_HOME"] = str(folder.parent / "home")
-        assert setup(f"/CurrentUser /D={folder}") == 0
+        if earlier:
+            check_upgrade_from(Path(earlier[0]), folder)
+        else:
+            assert setup(f"/CurrentUser /D={folder}") == 0
         check_installed(winreg.HKEY_CURRENT_USER, folder, "APPDATA")
         model = check_commands(folder)
         check_window(folder, model)
@@ -39,6 +48,25 @@ def main() -> None:
     assert Path(os.environ["PROGRAMDATA"], "NextDx/models").is_dir()
     check_upgrade_and_removal(winreg.HKEY_LOCAL_MACHINE, folder, "PROGRAMDATA")
     print("All is well.")
+
+
+def check_upgrade_from(earlier: Path, folder: Path) -> None:
+    """With a model that the earlier release trained, and a case that the first release saved."""
+    assert setup(f"/CurrentUser /D={folder}", earlier) == 0
+    home, table = Path(os.environ["NEXTDX_HOME"]), folder.parent / "cases.csv"
+    model, case = home / "models/chest.nextdx", home / f"cases/{'0' * 32}-1-0.nextdx-case"
+    for path in (model, case):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(ROOT / "tests/fixtures/format-1/examples/heart.nextdx-case", case)
+    output(folder, "train", folder / HEART, "--target", "diagnosis", "-o", model)
+    version, before = output(folder, "--version").strip(), posterior(folder, model)
+    kept = model.read_bytes(), case.read_bytes()
+    assert setup("") == 0
+    assert (model.read_bytes(), case.read_bytes()) == kept
+    assert all(abs(chance - before[name]) < 1e-6 for name, chance in posterior(folder, model).items())
+    output(folder, "cases", "-o", table, "--references")
+    assert "Room 2" in table.read_text("utf-8")
+    print(f"Upgraded from {version}: its model gives the same probabilities, and its case is there")
 
 
 def check_installed(hive: int, folder: Path, profile: str) -> None:
@@ -57,9 +85,9 @@ def check_installed(hive: int, folder: Path, profile: str) -> None:
 
 def check_commands(folder: Path) -> Path:
     assert "The self-test passed." in output(folder, "--self-test")
-    table, model = folder / "nextdx-files/resources/examples/heart.csv", folder.parent / "srdce č. 1.nextdx"
+    table, model = folder / HEART, folder.parent / "srdce č. 1.nextdx"
     assert "Sensitivity" in output(folder, "train", table, "--target", "diagnosis", "-o", model)
-    assert abs(sum(json.loads(output(folder, "next", model, "--json"))["posterior"].values()) - 1) < 1e-6
+    assert abs(sum(posterior(folder, model).values()) - 1) < 1e-6
     print("The self-test passes, and the commands print")
     return model
 
@@ -104,8 +132,8 @@ def check_upgrade_and_removal(hive: int, folder: Path, profile: str) -> None:
     print("Upgraded in place and removed, keeping every file of the user's")
 
 
-def setup(options: str) -> int:
-    return subprocess.call(f'"{DIST / SETUP_NAME}" /S {options}')  # one string, since /D= takes no quotes
+def setup(options: str, program: Path = DIST / SETUP_NAME) -> int:
+    return subprocess.call(f'"{program}" /S {options}')  # one string, since /D= takes no quotes
 
 
 def uninstall(hive: int) -> int:
@@ -114,6 +142,10 @@ def uninstall(hive: int) -> int:
 
 def output(folder: Path, *arguments: str | Path) -> str:
     return subprocess.check_output([folder / "nextdx.exe", *arguments], encoding="utf-8")
+
+
+def posterior(folder: Path, model: Path) -> dict[str, float]:
+    return dict(json.loads(output(folder, "next", model, "--answer", "age", "61", "--json"))["posterior"])
 
 
 def registered(hive: int, key: str, name: str = "") -> str:
@@ -132,4 +164,4 @@ def wait(until: Callable[[], bool]) -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

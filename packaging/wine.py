@@ -1,7 +1,7 @@
 """Build and try the Windows installer on Debian 12, under wine.
 
 python packaging/wine.py build               write setup.exe to dist/
-python packaging/wine.py check               install, use, upgrade and remove it
+python packaging/wine.py check [EARLIER.exe] install, use, upgrade and remove it
 python packaging/wine.py test [ARGUMENTS]    pytest, by default on the core's tests
 
 It needs micromamba, and: sudo apt install wine wine64 nsis binutils-mingw-w64-x86-64
@@ -12,6 +12,7 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import windows.installer
 from bundle import PACKAGING, freeze, publish
@@ -46,7 +47,7 @@ def main(arguments: list[str]) -> None:
         freeze(BUILD / "win32", *WINE_PYTHON)
         publish(windows.installer.build(BUILD / "win32", *WINE))
     elif arguments[0] == "check":
-        call(*WINE_PYTHON, PACKAGING / "check_windows.py")
+        call(*WINE_PYTHON, PACKAGING / "check_windows.py", *(Path(name).resolve() for name in arguments[1:]))
     else:
         _install()
         call(*WINE_PYTHON, "-m", "pytest", "-p", "no:cacheprovider", *(arguments[1:] or ["tests/core"]))
