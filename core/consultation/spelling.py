@@ -17,6 +17,7 @@ _RESPELLINGS = tuple(
         (r"(?<=[tb])re(?=s?\b)", "er"),  # goitre
         (r"(?<=[iy])z", "s"),  # paralyzed
         (r"(?<=eu)k", "c"),  # leukocyte
+        (r"(?<!\S)[\u0648\u0628]?\u0627\u0644(?=\S{3})", ""),  # the Arabic article
         ("ph", "f"),  # sulphate
         (r"(?<=\bgr)e(?=y)", "a"),
         (r"([a-z])\1", r"\1"),  # oedematous swelling, diarhea
@@ -40,7 +41,7 @@ def words_of(typed: str) -> list[str]:
 
 
 def respelt(folded: str) -> str:
-    """The same for British and American spelling."""
+    """The same for British and American spelling, and with or without an article that is joined on."""
     for pattern, plain in _RESPELLINGS:
         folded = pattern.sub(plain, folded)
     return folded

@@ -54,7 +54,8 @@ def isolated(text: str) -> str:
 
 
 def answered(wording: str, answer: str) -> str:
-    return f"{wording} — {answer}"
+    """After right-to-left wording, an answer such as `38.5 °C` keeps its own order."""
+    return f"{wording} — \u2068{answer}\u2069" if is_right_to_left(wording) else f"{wording} — {isolated(answer)}"
 
 
 def moment(time: datetime) -> str:

@@ -67,7 +67,14 @@ def test_closer_matches_come_first():
 
 @pytest.mark.parametrize(
     ("wording", "text"),
-    [("Ødem", "odem"), ("Fußpilz", "FUSS"), ("Ból głowy", "bol glowy"), ("Кашель", "каш"), ("İshal", "ishal")],
+    [
+        ("Ødem", "odem"),
+        ("Fußpilz", "FUSS"),
+        ("Ból głowy", "bol glowy"),
+        ("Кашель", "каш"),
+        ("İshal", "ishal"),
+        ("سعال", "السعال"),
+    ],
 )
 def test_other_alphabets(wording, text):
     assert found(text, random_model([choice("q", wording=wording)])) == [("q", "yes")]
