@@ -125,7 +125,7 @@ def _pair(model: Model, text: str) -> list[Mention]:
 
 def _runs(model: Model, words: list[str]) -> list[Mention]:
     """`cough fever TSH 3`, if it is all whole names of findings. `ear bleed` is not an ear ache and a nose bleed."""
-    found = []
+    found: list[Mention] = []
     while words:
         tries = ((size, _mention(model, " ".join(words[:size]))) for size in range(min(len(words), _MOST_WORDS), 0, -1))
         size, mention = next(

@@ -1,7 +1,7 @@
 """Where an interview stands, as the screen and every export show it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from core.support.phrases import isolated, listing, percent, plural
 
 MOST_UNCONFIRMED = 0.85
 """A higher probability reads as near certain, so it is shown only for a leader that is confirmed."""
+_WORTH_NAMING = 0.01
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,13 @@ class Bar:
     """How many diagnoses the last bar sums; 0 for a single diagnosis."""
     unconfirmed: bool = False
     """Its probability is higher, and is held back."""
+    is_open: bool = False
+    """The last bar also stands for something else, so a small figure would vouch for the leader."""
 
     @property
     def figure(self) -> str:
+        if self.is_open:
+            return "open"
         return figure(1, confirmed=False) if self.unconfirmed else percent(self.probability)
 
     @property
@@ -80,7 +85,9 @@ def bars(interview: Interview, most: int = 6, before: Interview | None = None) -
     if rest:
         hidden = len(set(dangers) - in_view)
         name = plural(len(rest), "other") + (f", {hidden} not ruled out" if hidden else "")
-        result.append(bar(name, rest, bool(hidden), len(rest)))
+        is_open = result[0].unconfirmed and interview.something_else > _WORTH_NAMING
+        name = f"Something else, or {name}" if is_open else name
+        result.append(replace(bar(name, rest, bool(hidden), len(rest)), is_open=is_open))
     return tuple(result)
 
 

@@ -1,7 +1,7 @@
 """The open case, and all that the clinician can do to it. The cards only show this, and call it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial, reduce
 from typing import Any
 
@@ -12,28 +12,13 @@ from core.consultation.case import Case
 from core.consultation.overview import Bar, bars
 from core.consultation.prompts import Kind, Prompt
 from core.errors import InputError
-from core.interview.state import Interview, Reply
+from core.interview.state import Interview
 from core.model import Model
 from core.workstation.case_store import CaseStore
 from desktop_app.clinician.background import Answers, Judgement, Outlook, Prepared, judge, prepare
+from desktop_app.clinician.steps import Draft, Step
 from desktop_app.support.jobs import Jobs
 from desktop_app.support.preferences import preferences
-
-Draft = dict[str, str | None]
-"""Ticks and entries by question, which do not count until they are confirmed. None is "don't know"."""
-TICKED = ""
-"""In a draft: the finding is present, and its grade is still to come."""
-
-
-@dataclass(frozen=True)
-class _Step:
-    """The answers on the other side of one change."""
-
-    prompt: Prompt
-    """Where it was made."""
-    questions: tuple[str, ...]
-    replies: Mapping[str, Reply]
-    put_off: frozenset[str]
 
 
 class Consultation(QObject):
@@ -63,8 +48,8 @@ class Consultation(QObject):
         self._picks: list[Prompt] = []
         self._may_wait = True
         self._selected: str | None = None
-        self._done: list[_Step] = []
-        self._undone: list[_Step] = []
+        self._done: list[Step] = []
+        self._undone: list[Step] = []
         self._prepared: Prepared = {}
         self._outlook: Outlook | None = None
         self._most_bars = 6
@@ -166,10 +151,10 @@ class Consultation(QObject):
             step = (
                 self._done.pop()
                 if self._done
-                else _step(Prompt(Kind.QUESTION, last), last, self.interview.without(*last))
+                else Step.of(Prompt(Kind.QUESTION, last), last, self.interview.without(*last))
             )
-            self._undone.append(_step(step.prompt, last, self.interview))
-            self.draft.update(_entered(step, self.interview))
+            self._undone.append(Step.of(step.prompt, last, self.interview))
+            self.draft.update(step.entered(self.interview))
             self._picks = [step.prompt]
             self._return_to(step)
 
@@ -183,7 +168,7 @@ class Consultation(QObject):
     def redo(self) -> None:
         if self._undone:
             step = self._undone.pop()
-            self._done.append(_step(step.prompt, step.questions, self.interview))
+            self._done.append(Step.of(step.prompt, step.questions, self.interview))
             self._picks = []
             self._forget_draft(step.questions)
             self._return_to(step)
@@ -246,7 +231,7 @@ class Consultation(QObject):
         if questions:
             is_in_front = self.prompt.kind is Kind.OPENING or set(questions) <= set(self.prompt.questions)
             made_at = self.prompt if is_in_front else Prompt(Kind.QUESTION, questions[:1])
-            self._done.append(_step(made_at, questions, self.interview))
+            self._done.append(Step.of(made_at, questions, self.interview))
             self._undone.clear()
             self._forget_draft(questions)
             self.before = self.interview
@@ -257,14 +242,14 @@ class Consultation(QObject):
         for question_id in questions:
             self.draft.pop(question_id, None)
 
-    def _return_to(self, step: _Step) -> None:
-        interview = _at(step, self.interview)
+    def _return_to(self, step: Step) -> None:
+        interview = step.applied_to(self.interview)
         self.before = self._before_last_answer(interview)
         self._commit(interview)
 
     def _before_last_answer(self, interview: Interview) -> Interview | None:
         if self._done:
-            return _at(self._done[-1], interview)
+            return self._done[-1].applied_to(interview)
         return interview.without([*interview.replies][-1]) if interview.replies else None
 
     def _commit(self, interview: Interview, ask: bool = True) -> None:
@@ -291,29 +276,5 @@ class Consultation(QObject):
             self.jobs.start(partial(prepare, self.interview, self.prompt, self._most_bars), self._prepared.update)
 
 
-def _entered(step: _Step, interview: Interview) -> Draft:
-    """What stood on a form or a list when it was confirmed, so that one wrong entry does not cost the others."""
-    replies, questionnaire = interview.replies, interview.model.questionnaire
-    given = {each: replies[each].text for each in step.questions if each in replies}
-    if step.prompt.kind is Kind.TICK_LIST:
-        return {each: text for each, text in given.items() if text and replies[each].code != questionnaire[each].no}
-    return given if step.prompt.is_form and set(step.questions) == set(step.prompt.questions) else {}
-
-
-def keep_typed(draft: Draft, question_id: str, typed: str) -> None:
-    draft.pop(question_id, None)
-    if typed.strip():
-        draft[question_id] = typed
-
-
 def _asking(question_ids: Sequence[str]) -> list[Prompt]:
     return [Prompt(Kind.QUESTION, (question_id,)) for question_id in question_ids]
-
-
-def _step(prompt: Prompt, questions: tuple[str, ...], interview: Interview) -> _Step:
-    return _Step(prompt, questions, interview.replies, interview.put_off)
-
-
-def _at(step: _Step, interview: Interview) -> Interview:
-    """Undo takes back answers, and leaves the choices of ranking and prevalence alone."""
-    return replace(interview, replies=step.replies, put_off=step.put_off)

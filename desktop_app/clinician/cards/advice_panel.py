@@ -1,7 +1,7 @@
-"""Where the interview stands, at a glance and in words. Its words never move the chart above it."""
+"""Where the interview stands, at a glance and in words."""
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from core.consultation.advice import Advice, Verdict
@@ -94,10 +94,16 @@ class AdvicePanel(QFrame):
         consultation.judged.connect(self._show)
 
     def sizeHint(self) -> QSize:
-        return QSize(0, 24 + round(5.3 * self.fontMetrics().height()))
+        """Only long words, such as an urgent note, take rows from the chart."""
+        line, words = self.fontMetrics().height(), self.words.widget()
+        needed = words.heightForWidth(self.width() - 24) + line + 24 if words else 0
+        return QSize(0, min(max(needed, 24 + round(5.3 * line)), 24 + 9 * line))
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.updateGeometry()
 
     def _show(self) -> None:
         judgement = self._consultation.judgement
@@ -117,6 +123,7 @@ class AdvicePanel(QFrame):
         self.check.setVisible(advice.oddest is not None)
         self.reason.setText(f"{advice.reason} {advice.track_record}".strip())
         self.words.verticalScrollBar().setValue(0)
+        self.updateGeometry()
         self.setAccessibleDescription(advice.text)
 
     def _check_oddest(self) -> None:

@@ -8,14 +8,14 @@ from core.consultation.prompts import Kind
 from core.consultation.search import Match
 from core.support.phrases import isolated
 from desktop_app.clinician.cards.keys import ENTER_KEY, key_of
-from desktop_app.clinician.cards.typed_answers import Field
+from desktop_app.clinician.cards.typed_answers import AnswerField
 from desktop_app.clinician.consultation import Consultation
 from desktop_app.widgets.suggestions import Suggestions
 
 _STRAY = "Typing is not an answer, so nothing was recorded. Esc goes back."
 
 
-class FindingSearch(Field):
+class FindingSearch(AnswerField):
     """Findings that name their answers are recorded together. Any other comes to the front as a question.
 
     The list shows all that Enter will record: the earlier findings, and under them the choices for the last.
@@ -97,9 +97,8 @@ class FindingSearch(Field):
         if not matches:
             return
         *earlier, last = self._found
-        left = "; ".join(
-            each.text for each in [*(each for each in earlier if not each.is_sure), *[last] * (place is None)]
-        )
+        unsettled = [each for each in earlier if not each.is_sure] + [last] * (place is None)
+        left = "; ".join(each.text for each in sorted(unsettled, key=lambda each: bool(each.matches)))  # a choice last
         answers = {match.question_id: match.answer for match in matches if match.answer is not None}
         self._consultation.draft.update({match.question_id: match.doubted for match in matches if match.doubted})
         to_ask = dict.fromkeys(match.question_id for match in matches if match.question_id not in answers)

@@ -10,12 +10,12 @@ from core.consultation.prompts import text_of
 from core.question import Question
 from desktop_app.clinician.cards.answer_buttons import MOST_BUTTONS
 from desktop_app.clinician.cards.form_rows import ChoiceRow, ManyRow, NumberRow, Row
-from desktop_app.clinician.consultation import Draft
+from desktop_app.clinician.steps import Draft
 from desktop_app.widgets.controls import column, scrolling
 from desktop_app.widgets.text import Text
 
 
-class Form(QScrollArea):
+class AnswerForm(QScrollArea):
     entered = Signal()
     """Enter, in the last row."""
     left_at_the_end = Signal()

@@ -15,8 +15,8 @@ from core.errors import AnswerError
 from core.question import Answer, Question
 from desktop_app.clinician.cards.key_button import KeyButton, Look
 from desktop_app.clinician.cards.keys import DONT_KNOW_KEY, ENTER_KEY, NO_KEY, YES_KEY, key_of, keys_for
-from desktop_app.clinician.cards.typed_answers import Field
-from desktop_app.clinician.consultation import Draft, keep_typed
+from desktop_app.clinician.cards.typed_answers import AnswerField
+from desktop_app.clinician.steps import Draft, keep_typed
 from desktop_app.widgets.controls import button, row
 from desktop_app.widgets.notice import announce
 from desktop_app.widgets.suggestions import Suggestions
@@ -161,7 +161,7 @@ class _TypedRow(Row):
     def __init__(self, question: Question, draft: Draft) -> None:
         super().__init__(question, draft)
         self._kept = ""
-        self.field = Field(DONT_KNOW_KEY)
+        self.field = AnswerField(DONT_KNOW_KEY)
         self.field.setAccessibleName(question.wording)
         self.field.textEdited.connect(self._note)
         self.field.returnPressed.connect(self._enter)

@@ -28,7 +28,8 @@ from desktop_app.clinician.cards.keys import (
 )
 from desktop_app.clinician.cards.question_frame import QuestionFrame
 from desktop_app.clinician.cards.stray_typing import StrayTyping
-from desktop_app.clinician.consultation import TICKED, Consultation, keep_typed
+from desktop_app.clinician.consultation import Consultation
+from desktop_app.clinician.steps import TICKED, keep_typed
 from desktop_app.widgets.notice import announce
 
 _REST_KEY = "R"

@@ -7,7 +7,7 @@ from core.consultation.prompt_words import PromptWords
 from core.consultation.prompts import Kind
 from desktop_app.clinician.cards.answer_buttons import AnswerButtons
 from desktop_app.clinician.cards.finding_search import FindingSearch
-from desktop_app.clinician.cards.form import Form
+from desktop_app.clinician.cards.form import AnswerForm
 from desktop_app.clinician.cards.key_button import KeyButton, Look
 from desktop_app.clinician.cards.keys import RESULTS_SHORTCUT
 from desktop_app.clinician.cards.language_button import LanguageButton
@@ -30,7 +30,7 @@ class QuestionFrame(Card):
         self.undo = button("Undo", consultation.undo, "link")
         self.wording, self.help = Text(role="title"), Text(role="muted")
         self.buttons, self.number, self.many = AnswerButtons(), NumberAnswer(), ManyAnswers()
-        self.ticks, self.form = TickList(consultation.draft), Form(consultation.draft)
+        self.ticks, self.form = TickList(consultation.draft), AnswerForm(consultation.draft)
         self.confirm, self.dont_know, self.later = KeyButton(Look.MAIN), KeyButton(Look.QUIET), KeyButton(Look.QUIET)
         self.results = button("Enter results", role="link")
         self.results.setProperty("active", True)

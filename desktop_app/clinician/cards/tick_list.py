@@ -10,7 +10,7 @@ from core.consultation.prompts import text_of
 from core.question import Question
 from desktop_app.clinician.cards.key_button import KeyButton, Look
 from desktop_app.clinician.cards.keys import DONT_KNOW_KEY
-from desktop_app.clinician.consultation import TICKED, Draft
+from desktop_app.clinician.steps import TICKED, Draft
 
 _MOST = 7
 _GAP = 3

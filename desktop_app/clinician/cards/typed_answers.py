@@ -17,7 +17,7 @@ from desktop_app.widgets.table_model import Index
 from desktop_app.widgets.text import Line, Text, caption, tooltip
 
 
-class Field(QLineEdit):
+class AnswerField(QLineEdit):
     """Leaves Undo to the interview until it has typing of its own to undo, and ignores a key held since before."""
 
     def __init__(self, *passes_on: str) -> None:
@@ -53,7 +53,7 @@ class NumberAnswer(QWidget):
         super().__init__()
         self._question = Question("", "")
         self._meanings: Sequence[Meaning] = ()
-        self.field = Field(DONT_KNOW_KEY, LATER_KEY, SEARCH_KEY)
+        self.field = AnswerField(DONT_KNOW_KEY, LATER_KEY, SEARCH_KEY)
         self.field.setProperty("role", "large")
         self.field.returnPressed.connect(self._check)
         self.field.textEdited.connect(lambda: self._query(""))
@@ -168,7 +168,7 @@ class ManyAnswers(QWidget):
         self._places: list[int] = []
         self._given: int | None = None
         self._shown = _Labels(self)
-        self.field = Field(DONT_KNOW_KEY, SEARCH_KEY)
+        self.field = AnswerField(DONT_KNOW_KEY, SEARCH_KEY)
         self.field.textEdited.connect(self._narrow)
         self.none = Text("No answer matches.", "muted")
         self.tiles = _Tiles()

@@ -3,7 +3,7 @@ import pytest
 from core.consultation.overview import answer_lines, bars, model_title, prevalence_note, training_mix
 from core.interview.state import Status
 from tests.builders import numbered_questions, random_model
-from tests.consultations import busy_case, with_miss_costs
+from tests.consultations import busy_case, signed, with_miss_costs
 
 MODEL = random_model(numbered_questions([3] * 4), (2,) * 12)
 ANSWERS = {"q0": "1", "q1": "2"}
@@ -35,6 +35,11 @@ def test_more_dangers_than_bars_are_counted_in_the_last():
     found = bars(with_miss_costs(MODEL, **dict.fromkeys(ORDER[-5:], 1e6)).interview(ANSWERS), 5)
     assert [bar.name for bar in found] == [*ORDER[:2], *ORDER[-5:-3], "8 others, 3 not ruled out"]
     assert found[-1].cant_miss
+
+
+def test_under_an_unconfirmed_leader_the_rest_stays_open():
+    leader, _, rest = bars(signed().interview({"s00": "yes"}), 3)
+    assert (leader.figure, rest.name, rest.figure) == ("leads", "Something else, or 2 others", "open")
 
 
 def test_the_diagnosis_in_focus_stays_in_view():

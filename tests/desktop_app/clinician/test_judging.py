@@ -103,12 +103,15 @@ def test_no_list_or_chart_shows_an_unconfirmed_leader_as_near_certain(launch):
 
 def test_a_cant_miss_leader_is_urgent_in_red(launch):
     model = signed()
-    ebola = replace(model.diagnoses[0], miss_cost=50, note="Isolate the patient.")
+    ebola = replace(
+        model.diagnoses[0], miss_cost=50, note="Call the duty consultant at once. " * 6 + "Isolate the patient."
+    )
     clinic = launch(replace(model, diagnoses=(ebola, *model.diagnoses[1:])))
     clinic.give(s00="yes")
     panel = clinic.screen.diagnoses.advice
     assert (panel.urgent.isVisible(), panel.property("role")) == (True, "notice-error")
     assert panel.urgent.text().endswith("Isolate the patient.")
+    assert panel.words.verticalScrollBar().maximum() == 0
 
 
 def test_old_advice_does_not_outlive_a_fault(launch, qtbot, monkeypatch):
