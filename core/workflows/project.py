@@ -26,7 +26,7 @@ from core.tables.plan.diagnoses import diagnosis_key
 from core.tables.table import AUTOMATIC, Table
 from core.tables.vocabulary import quoted
 from core.training.fit import fit
-from core.validation.dossier import Dossier, Origin, origin_of
+from core.validation.dossier import Dossier, Provenance, origin_of
 from core.workflows.evaluate import target_of
 from core.workflows.train import Trained, train_and_validate
 
@@ -38,7 +38,7 @@ class Built:
     """The table that the validation's row numbers refer to."""
     notes: tuple[str, ...]
     """How a separate test table was matched."""
-    origin: Origin
+    origin: Provenance
 
     @property
     def dossier(self) -> Dossier:

@@ -21,7 +21,7 @@ import numpy as np
 from PySide6.QtWidgets import QApplication
 
 import core
-from core.consultation.search import mentions
+from core.consultation.jottings import mentions
 from core.facts import Diagnosis
 from core.files.project_file import Project
 from core.progress import Progress
@@ -61,7 +61,7 @@ def patients(count, questions, seed=0):
             "id": f"P{seed}-{number}",
             **{f"sign_{place}": cell for place, cell in enumerate(cells)},
             **{f"level_{place}": str(result) for place, result in enumerate(results)},
-            "diagnosis": f"Disease {'ABCDEFGH'[diagnosis]}",
+            "diagnosis": f"Disease {diagnosis + 1}",
         }
 
 
@@ -179,7 +179,7 @@ def wizard():
     for place in filter(tabs.isTabVisible, range(1, tabs.count())):
         yield f"Review: {tabs.tabText(place)}", *watched(window, partial(tabs.setCurrentIndex, place))
     yield "Wizard: Save", *watched(window, partial(window.go, window.save))
-    danger = Diagnosis("Disease A", miss_cost=10)
+    danger = Diagnosis("Disease 1", miss_cost=10)
     yield "Save: tick can't-miss", *watched(window, partial(window.draft.change, diagnoses=(danger,)))
     window.hide()  # closing would ask about the unsaved model
     window = shown(WizardWindow())

@@ -20,9 +20,9 @@ from core.tables.plan.changes import reapply_plan
 from core.tables.plan.choices import Plan, Rare
 from core.tables.plan.deciding import plan_decisions
 from core.tables.plan.diagnoses import suggest_target
+from core.tables.plan.notes import plan_notes
 from core.tables.plan.snapshots import Snapshot
 from core.tables.plan.suggestion import set_copies, set_roles, suggest_plan
-from core.tables.plan.tallies import plan_notes
 from core.tables.table import AUTOMATIC, ReadOptions, Table
 from core.tables.vocabulary import quoted
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from core.errors import InputError
 from core.progress import Stage, Update
 from core.support.phrases import plural, shorten
-from core.tables.plan.tallies import plan_notes
+from core.tables.plan.notes import plan_notes
 from core.training.settings import MOST_COMPONENTS, MOST_RUNS
 from core.validation.schemes import FIELDS, KINDS, MOST_FOLDS
 from desktop_app.analyst.draft import Draft
