@@ -29,7 +29,6 @@ ta,தமிழ்,Tamil;te,తెలుగు,Telugu;th,ไทย,Thai;tl,Tagal
 ur,اردو,Urdu;vi,Tiếng Việt,Vietnamese;yo,Yorùbá;zh,中文,Chinese;zu,isiZulu,Zulu""".replace("\n", ";").split(";")
     )
 }
-_RIGHT_TO_LEFT = frozenset(("ar", "ckb", "dv", "fa", "he", "prs", "ps", "sd", "ug", "ur", "yi"))
 _CODE = re.compile(r"([a-z]{2,3})((?:[-_][a-z0-9]{2,8})*)", re.IGNORECASE)
 
 
@@ -47,10 +46,6 @@ def language_name(code: str) -> str:
     if language not in _NAMES:
         return code.capitalize() if code == UNNAMED else code
     return f"{_NAMES[language][0]} ({region})" if region else _NAMES[language][0]
-
-
-def is_right_to_left(code: str) -> bool:
-    return code.partition("-")[0] in _RIGHT_TO_LEFT or unicodedata.bidirectional(code[:1] or " ") in ("R", "AL")
 
 
 def languages_of(questions: Sequence[Question], diagnoses: Sequence[Diagnosis]) -> tuple[str, ...]:

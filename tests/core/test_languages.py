@@ -3,7 +3,7 @@ import pytest
 import core
 from core.errors import AnswerError, TableError
 from core.files.model_file import fingerprint
-from core.languages import is_right_to_left, language_code, language_name, languages_of
+from core.languages import language_code, language_name, languages_of
 from core.languages import test_name as name_of_test
 from core.tables.apply.preparing import prepare
 from core.tables.dictionary.own import export_dictionary
@@ -86,4 +86,3 @@ def test_names_of_languages():
     names = ["Francais", "Kiswahili (sw)", "pt_BR", "FA", "Tok Pisin", "Lao", "Português (Brasil)"]
     assert list(map(language_code, names)) == ["fr", "sw", "pt-BR", "fa", "Tok Pisin", "Lao", "Português (Brasil)"]
     assert [language_name(code) for code in ("fr", "pt-BR", "Tok Pisin")] == ["Français", "Português (BR)", "Tok Pisin"]
-    assert [is_right_to_left(code) for code in ("ar-EG", "ur", "سرائیکی", "fr")] == [True, True, True, False]

@@ -25,6 +25,7 @@ _CODE_FIRST = re.compile(
 )
 _CODE_LAST = re.compile(r"(?P<label>.+?)\s*[=:(\[]\s*(?P<code>-?\w+(?:\.\d+)?)[)\]]?")
 _CODE_ALONE = re.compile(r"(?P<code>(?P<label>.+))")
+_HAS_CODES = re.compile(r"\w\W+[^\W\d].*\w\W+[^\W\d]", re.DOTALL)
 _WORDING_HEADING = re.compile(r"quest|word|label|descr|text|title|libell|pregunta|frage", re.IGNORECASE)
 _CODES_HEADING = re.compile(r"code|cod[ia]|value|valeur|valor|wert|categor|option|respons|answer|level", re.IGNORECASE)
 
@@ -74,12 +75,14 @@ def guess_codebook(sheet: Table, table: Table) -> Codebook:
 
 
 def import_codebook(sheet: Table, codebook: Codebook, table: Table, plan: Plan) -> Imported:
-    entries = [Entry(question) for question in codebook_questions(sheet, codebook, table)]
-    return with_form_rules(described(table, plan, entries, {}), {}, ())
+    questions = list(codebook_questions(sheet, codebook, table))
+    unused = [question.id for question, coded in questions if coded and not question.width and table.find(question.id)]
+    problems = [f"The codes of {quoted(unused, 20)} were not understood, or do not fit the cells."] if unused else []
+    return with_form_rules(described(table, plan, [Entry(question) for question, _ in questions], {}), {}, problems)
 
 
-def codebook_questions(sheet: Table, codebook: Codebook, table: Table) -> Iterator[Question]:
-    """A row without a name belongs to the one above it."""
+def codebook_questions(sheet: Table, codebook: Codebook, table: Table) -> Iterator[tuple[Question, bool]]:
+    """And whether it seems to list codes for each. A row without a name belongs to the one above it."""
     headings = (codebook.name, codebook.wording, codebook.codes, codebook.labels, codebook.help)
     cells = (sheet.column(heading).cells() if heading else [""] * len(sheet) for heading in headings)
     rows: dict[str, list[list[str]]] = {}
@@ -97,29 +100,47 @@ def codebook_questions(sheet: Table, codebook: Codebook, table: Table) -> Iterat
         else:
             pairs = _likeliest("\n".join(codes), column)
         if name:
-            yield _coded(question, list({spelling_key(c): Answer(c, label) for c, label in pairs}.values()), column)
+            written = {_code_key(text): text for text in column.texts} if column and pairs else {}
+            choices = {_code_key(code): Answer(written.get(_code_key(code), code), label) for code, label in pairs}
+            yield _coded(question, list(choices.values()), column), bool(_HAS_CODES.search("\n".join(codes + labels)))
 
 
 def _likeliest(text: str, column: Column | None) -> list[tuple[str, str]]:
     """Codebooks write their codes in many ways. The right reading is the one that explains the column's cells."""
-    readings: list[list[tuple[str, str]]] = [[]]
+    text = text.strip("{} \n")
+    readings: list[tuple[bool, list[tuple[str, str]]]] = [(True, [])]
     for pattern in (_CODE_FIRST, _CODE_LAST, _CODE_ALONE):
-        for between in _BETWEEN_CODES:
-            items = [pattern.fullmatch(item.strip()) for item in between.split(text.strip("{} ")) if item.strip()]
+        for between in (*_BETWEEN_CODES, *_like_the_first(text)):
+            items = [pattern.fullmatch(item.strip()) for item in between.split(text) if item.strip()]
             pairs = [(item["code"], item["label"].strip(" '\"")) for item in items if item]
-            readings += [pairs] if len(pairs) == len(items) else []
+            readings += [(between in _BETWEEN_CODES, pairs)] if len(pairs) == len(items) else []
 
-    def fit(pairs: list[tuple[str, str]]) -> tuple[int, int, int]:
+    def fit(reading: tuple[bool, list[tuple[str, str]]]) -> tuple[int, bool, int, int]:
+        marked, pairs = reading
         numbers = [parse_number(code) is not None for code, _ in pairs]
-        codes = _explained(column, [code for code, _ in pairs])
-        return codes, len(pairs) * all(numbers), len(pairs) * (not any(numbers)) * bool(codes or not column)
+        cells = _explained(column, [code for code, _ in pairs])
+        return cells, marked, len(pairs) * all(numbers), len(pairs) * (not any(numbers)) * bool(cells or not column)
 
-    return max(readings, key=fit)
+    return max(readings, key=fit)[1]
+
+
+def _like_the_first(text: str) -> list[re.Pattern[str]]:
+    """Where only spaces part the codes, as in `1-Oui 2-Non`, each is written as the first one is."""
+    if not (first := re.match(r"(\W*)(\w+)(\W+)", text)):
+        return []
+    code = r"-?\d+" if first[2].isdecimal() else r"\w+"
+    return [re.compile(rf"[\s{{}},;]+(?={re.escape(first[1].rstrip('-'))}{code}{re.escape(first[3])})")]
+
+
+def _code_key(text: str) -> str:
+    """A codebook's 1 is a table's 01."""
+    key = spelling_key(text)
+    return key.lstrip("0") or "0" if key.isdecimal() else key
 
 
 def _explained(column: Column | None, texts: list[str]) -> int:
-    keys = {spelling_key(text) for text in texts}
-    return int(column.counts[np.array([key in keys for key in column.keys])].sum()) if column else 0
+    keys = set(map(_code_key, texts))
+    return int(column.counts[np.array([_code_key(key) in keys for key in column.keys])].sum()) if column else 0
 
 
 def _coded(question: Question, choices: list[Answer], column: Column | None) -> Question:

@@ -28,7 +28,7 @@ from core.errors import AnswerError, TableError
 from core.question import Question
 from core.questionnaire import BOX_MARK, Questionnaire
 from core.support.cell_text import parse_number, spelling_key
-from core.tables.dictionary.meaning import ANY_DIAGNOSIS, Field, FormMeaning
+from core.tables.dictionary.meaning import ANY_DIAGNOSIS, FormMeaning, Referent
 from core.tables.dictionary.syntax import NAME, Term, parse
 from core.tables.plan.choices import Plan
 from core.tables.vocabulary import quoted
@@ -85,7 +85,7 @@ def parse_condition(text: str, plan: Plan, question_id: str) -> Condition:
 def read_condition(text: str, plan: Plan, meaning: type[FormMeaning] = OwnMeaning) -> Condition:
     """Each test is checked, but not whether questions wait for each other."""
 
-    def field(name: str) -> Field:
+    def field(name: str) -> Referent:
         return ANY_DIAGNOSIS if name == plan.target and meaning is not OwnMeaning else _question(plan, name)
 
     return condition_of(meaning(field).test(parse(text))) if text.strip() else ()

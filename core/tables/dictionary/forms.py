@@ -70,9 +70,9 @@ def described(table: Table, plan: Plan, entries: Sequence[Entry], logic: Mapping
         fields.setdefault(entry.question.column, []).append(entry)
     if len(own := fields.pop(diagnosis or "", [])) == 1 and own[0].question.answers:
         undiagnosed = tuple(dict.fromkeys((*plan.undiagnosed, *own[0].question.unknown)))
-        plan = replace(plan, diagnosis_labels=own[0].question.answers, undiagnosed=undiagnosed)
+        plan = replace(plan, diagnosis_labels=_by_every_label(own[0].question), undiagnosed=undiagnosed)
     if len(own := fields.get(roles.get(plan.site or "", ""), [])) == 1 and own[0].question.answers:
-        plan = replace(plan, site_labels=own[0].question.answers)
+        plan = replace(plan, site_labels=_by_every_label(own[0].question))
     table = conformed(table, (entry.question for each in fields.values() for entry in each), plan.roles)
     columns = [column for column in table.columns if column.name not in plan.roles]
     if not any(column.name in fields for column in columns):
@@ -132,6 +132,17 @@ def _answers_ruled_out(table: Table, plan: Plan) -> list[str]:
             counts[question.id] = count
     cells = plural(sum(counts.values()), "answer")
     return [f"Not counted, as the rules hide their questions: {cells} to {quoted(counts, 20)}."] if counts else []
+
+
+def _by_every_label(question: Question) -> tuple[Answer, ...]:
+    """An export of labels may be in any of the form's languages."""
+    found = {spelling_key(text) for answer in question.answers for text in (answer.code, answer.label)}
+    others = {
+        spelling_key(text): replace(answer, code=text, spellings=())
+        for answer in question.answers
+        for text in (*answer.spellings, *dict(answer.translations).values())
+    }
+    return (*question.answers, *(answer for key, answer in others.items() if key and key not in found))
 
 
 def _following(diagnosis: str | None, logic: Mapping[str, Sequence[str]]) -> set[str]:

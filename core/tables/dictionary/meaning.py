@@ -36,9 +36,10 @@ from core.support.cell_text import parse_number
 from core.tables.dictionary.syntax import EMPTY, EXAMPLE, Term
 
 Options = Mapping[str, Question]
-"""The yes/no questions of a field that takes several answers, by their codes."""
-Field = Question | Options | Term
-"""A term is the calculation that fills the field."""
+"""The yes/no questions of a field that takes several answers, by their codes. A code that they list but lack is
+"None of these", which is chosen by saying no to each."""
+Referent = Question | Options | Term
+"""What a field's name stands for. A term is the calculation that fills it."""
 
 ANY_DIAGNOSIS = Term("text", "diagnosis")
 """For the diagnosis in a rule that only asks whether there is one."""
@@ -59,7 +60,7 @@ _MOST_DEPTH = 120
 class FormMeaning:
     """Of one rule. `known` are the terms that hold wherever it is evaluated, such as the rules of enclosing groups."""
 
-    def __init__(self, field: Callable[[str], Field], known: Collection[Term] = ()) -> None:
+    def __init__(self, field: Callable[[str], Referent], known: Collection[Term] = ()) -> None:
         self._field, self._known = field, known
         self._steps = 0
 
@@ -107,7 +108,7 @@ class FormMeaning:
                 return _choose(self.test(found, depth), Constant(1.0), Constant(0.0))
         raise _not_understood(term)
 
-    def _step(self, term: Term, depth: int) -> Field:
+    def _step(self, term: Term, depth: int) -> Referent:
         """The term, with names looked up and its other spellings made one."""
         self._steps += 1
         if self._steps > _MOST_STEPS or depth > _MOST_DEPTH:
@@ -134,7 +135,7 @@ class FormMeaning:
         if isinstance(found, Question) and found.answers:
             return (*(answer.code for answer in found.answers), *found.unknown)
         if isinstance(found, Mapping) and function == "contains":
-            return (*found, *next(iter(found.values())).unknown)
+            return (*next(iter(found.values())).options, *next(iter(found.values())).unknown)
         raise _not_understood(Term("call", function))
 
     def _relates(self, left: Term, relation: Relation, right: Term, depth: int) -> Test:
@@ -213,7 +214,7 @@ class FormMeaning:
         if not isinstance(found, Mapping):
             return _choose(self._holds(term, "", depth), Constant(0.0), Constant(1.0))
         ticks: list[Number] = [Either(Selected(q.id, "yes"), Constant(1.0), Constant(0.0)) for q in found.values()]
-        return _choose(_declined(found), Constant(1.0), _added(ticks))
+        return _choose(_none_of(found), Constant(1.0), _added(ticks))
 
 
 class XPathMeaning(FormMeaning):
@@ -241,15 +242,21 @@ def _options_hold(options: Options, text: str, among_others: bool) -> Test:
         return Selected(options[text].id, "yes")
     if text in next(iter(options.values())).unknown:
         return all_of(Selected(question.id, text) for question in options.values())
+    if text in next(iter(options.values())).options and text not in options:
+        return all_of(Selected(question.id, "no") for question in options.values())
     chosen = set(text.split())
     if not chosen <= options.keys():
         return FALSE
     ticks = [Selected(q.id, "yes") if code in chosen else Not(Selected(q.id, "yes")) for code, q in options.items()]
-    return all_of([*ticks, TRUE if chosen else negated(_declined(options))])
+    return all_of([*ticks, TRUE if chosen else negated(_none_of(options))])
 
 
-def _declined(options: Options) -> Test:
-    return any_of(_options_hold(options, text, True) for text in next(iter(options.values())).unknown)
+def _none_of(options: Options) -> Test:
+    """A choice was made that is none of its questions."""
+    first = next(iter(options.values()))
+    return any_of(
+        _options_hold(options, text, True) for text in (*first.unknown, *first.options) if text not in options
+    )
 
 
 def _alike(held: str, text: str) -> bool:

@@ -3,6 +3,7 @@
 import html
 import re
 
+from core.support.quantities import converted
 from core.tables.columns.questions import split_unit
 
 PIPED = "…"
@@ -24,7 +25,6 @@ _NUMBERING = re.compile(
 _DURATION = re.compile(r"(?:^|[?:] |\bin |\bin completed |\()(\w+)\W*$|\bhow many (\w+)", re.IGNORECASE)
 _REFUSAL = re.compile(r"refus|declin|prefer not|recus|rechaz|rehus|verweig|kataa", re.IGNORECASE)
 _DONT_KNOW = re.compile(r"know|\bdk\b|sa(?:it|is|be)|wei[sß]|jui\b", re.IGNORECASE)
-_DURATIONS = ("minutes", "hours", "days", "weeks", "months", "years")
 
 
 def without_html(text: str) -> str:
@@ -59,7 +59,8 @@ def without_number(wording: str, name: str) -> str:
 def unit_in(wording: str) -> tuple[str, str]:
     """The wording of a number, and its unit if it names one."""
     plain, unit = split_unit(wording)
-    named = [word.lower() for found in _DURATION.findall(wording) for word in found if word.lower() in _DURATIONS]
+    words = (word.lower() for found in _DURATION.findall(wording) for word in found)
+    named = [word for word in words if len(word) > 3 and word.endswith("s") and converted(1, word, "days")]
     return plain, unit or "".join(named[:1])
 
 

@@ -57,7 +57,7 @@ class CodebookSheet(Sheet):
         named = {self._table.find(text) for text in self._sheet.column(codebook.name).texts} - {None}
         self.found.setText(f"It names {len(named):,} of your table's {plural(len(self._table.columns), 'column')}.")
         questions = islice(codebook_questions(self._sheet, codebook, self._table), _SHOWN)
-        self.grid.show_rows(("Column", "Wording", "Answers"), [(q.id, q.wording, _answers(q)) for q in questions])
+        self.grid.show_rows(("Column", "Wording", "Answers"), [(q.id, q.wording, _answers(q)) for q, _ in questions])
 
 
 def _answers(question: Question) -> str:

@@ -7,8 +7,8 @@ from contextlib import suppress
 from core.conditions import Condition, Test, condition_of
 from core.errors import TableError
 from core.question import Question
-from core.tables.dictionary import meaning
-from core.tables.dictionary.meaning import ANY_DIAGNOSIS, TESTS, XPathMeaning
+from core.tables.concerns import NO_OPTION
+from core.tables.dictionary.meaning import ANY_DIAGNOSIS, TESTS, Referent, XPathMeaning
 from core.tables.dictionary.syntax import EMPTY, Term, parse
 from core.tables.dictionary.xlsform.sheets import Field, Form
 from core.tables.plan.choices import Plan
@@ -93,8 +93,10 @@ class FormRules:
     def __init__(self, calculations: Calculations, plan: Plan, diagnosis: str | None) -> None:
         self._calculations, self._plan, self._diagnosis = calculations, plan, diagnosis
         self._options: dict[str, dict[str, Question]] = {}
-        for question in (entry.question for entry in plan.entries):
-            if question.option_of:
+        for entry in plan.entries:
+            question, field = entry.question, calculations.fields.get(entry.question.column)
+            # "None of these" needs no asking where the form's constraint lets it stand only alone.
+            if question.option_of and not (entry.reason == NO_OPTION and field and "selected" in field.constraint):
                 self._options.setdefault(question.column, {})[question.option_of[1]] = question
         self._worked_out: dict[str, Term | None] = {}
         self._tests: dict[tuple[str, ...], Test] = {}
@@ -119,7 +121,7 @@ class FormRules:
             tests.append(XPathMeaning(self._field, known).test(filled))
         return condition_of(*tests)
 
-    def _field(self, name: str) -> meaning.Field:
+    def _field(self, name: str) -> Referent:
         if name == self._diagnosis:
             return ANY_DIAGNOSIS
         if name not in self._calculations.fields:

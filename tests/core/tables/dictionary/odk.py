@@ -27,7 +27,7 @@ select_one yndk|xray|Was the X-ray abnormal?|||not(selected(${pregnant}, 'yes'))
 select_one yndk|fever|<span style="color:red">Fever?</span>|Fièvre ?|_Felt_ or measured
 integer|fever_days|Days||Refused: 88. Don't know: 99.|${fever} = 'yes'||(. > 0 and . <= 30) or . = 88 or . = 99
 select_one yndk|chills|Chills?|||selected(${fever}, 'dk') or ${fever_days} * 24 > 200
-select_multiple signs or_other|signs|Which signs?|Quels signes ?||${fever} != 'no'
+select_multiple signs or_other|signs|Which signs?|Signes ?||${fever} != 'no'||. = 'none' or not(selected(., 'none'))
 integer|rash_days|Days|||selected(${signs}, 'rash')
 select_one yn|stiff|Is it stiff?|||contains(${signs}, 'ck') or starts-with(${sex}, 'm') and floor(${age} div 10) = 2
 select_one yn|severe|Very ill?|||count-selected(${signs}) > 1 or selected(${signs}, 'dk')

@@ -39,12 +39,21 @@ CODES = {
     [
         *(("{} = {}", "; "), ("{}={}", ", "), ("{}, {}", " | "), ("{} {}", "\n"), ("{}: {}", " "), ("{} - {}", ";")),
         *(('{} "{}"', "\n"), ("({}) {}", " / "), ("{1} ({0})", "; "), ("{1}={0}", "|"), ("{}. {}", "\n")),
+        *(("{}-{}", " "), ("{}. {}", " "), ("{} {}", " "), ('{} "{}"', " "), ("{{{}, {}}}", ""), ("0{} = {}", ";")),
     ],
 )
 def test_codes_in_one_cell(study, tmp_path, pair, between):
     rows = [["Notes", "Variable", "Values", "Description"]]
     rows += [["", n, between.join(pair.format(*c) for c in codes), text] for n, (text, codes) in CODES.items()]
     check(study, write(tmp_path, rows, "codebook.csv"), Codebook("Variable", "Description", "Values"))
+
+
+def test_codes_that_do_not_fit_are_listed_and_numbers_in_labels_are_no_codes(study, tmp_path):
+    rows = [["Item", "Values"], ["cough", "1 under 9 days; 2 over 9 days; 9 Refused"], ["ward", "x = East; y = West"]]
+    imported = import_dictionary(write(tmp_path, rows, "codebook.csv"), *study, Codebook("Item", codes="Values"))
+    cough, _, ward = imported.plan.questionnaire()
+    assert (cough.labels, ward.labels) == (("under 9 days", "over 9 days"), ("a", "b"))
+    assert len(imported.problems) == 1 and '"ward" were not understood' in imported.problems[0]
 
 
 @pytest.mark.parametrize("repeated", [False, True])

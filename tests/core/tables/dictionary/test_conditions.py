@@ -15,7 +15,7 @@ from core.tables.dictionary.meaning import FormMeaning
 from core.tables.dictionary.skip_logic import accept_guesses, guess_skip_logic
 from core.tables.plan.choices import Entry, Plan
 from core.tables.plan.editing import set_use
-from core.tables.plan.tallies import plan_notes
+from core.tables.plan.notes import plan_notes
 from tests.builders import choice
 from tests.core.tables.samples import clinic, planned, with_column
 

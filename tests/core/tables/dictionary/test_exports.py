@@ -71,7 +71,7 @@ def answers(cases):
 @pytest.mark.parametrize("kind", EXPORTS)
 def test_every_export_gives_the_same_cases(field, tmp_path, kind):
     path = write(tmp_path, EXPORTS[kind](field.odk, field.submissions))
-    prepared = prepare(path, "dx", field.form)
+    prepared = prepare(path, "visit_dx" if kind == "underscores" else "dx", field.form)
     assert (answers(prepared.cases), prepared.problems) == (answers(field.cases), ())
     assert not [name for name in prepared.table.names if "signs" in name and name not in ("signs", "signs_other")]
     match = match_cases(read_table(path), field.cases)
@@ -94,3 +94,12 @@ def test_a_column_is_never_taken_for_another(tmp_path):
     )
     questions = [Question(name, "", form="f") for name in ("age", "mother-age", "cough", "pain")]
     assert conformed(table, questions).names == ("mother-age", "age", "signs", "signs/cough", "x-pain", "y-pain")
+
+
+def test_diagnoses_exported_in_another_language_keep_the_forms_names(field, tmp_path):
+    french = {"flu": "Grippe", "mal": "Paludisme"}
+    submissions = [held | {"dx": french.get(held["dx"], held["dx"])} for held in field.submissions]
+    path = write(tmp_path, field.odk.export(submissions))
+    cases = prepare(path, "dx", field.form).cases
+    assert cases.diagnoses == field.cases.diagnoses == ("Influenza", "Malaria")
+    assert (match_cases(read_table(path), field.cases, "visit-dx").cases.labels == cases.labels).all()

@@ -105,5 +105,5 @@ def test_a_damaged_form_imports_or_says_what_to_mend(export, tmp_path, seed):
     try:
         outcome = len(prepare(export, "dx", form).cases.questionnaire) > 5
     except InputError as error:
-        outcome = "form.xlsx" in str(error) or "calculations wait" in str(error)
+        outcome = any(place in str(error) for place in ("form.xlsx", "calculations wait", '"visit-dx" holds only'))
     assert outcome

@@ -60,7 +60,7 @@ def test_text_dates_and_bookkeeping_stay_off(field):
     assert off["age"] == off["adult"] == concerns.CALCULATED
     assert "Text 0." not in repr(field.plan) and "Collector" not in repr(field.plan)
     questions = field.plan.questionnaire()
-    assert [question.id for question in questions if not question.evidence] == ["consent", "signs: none"]
+    assert [question.id for question in questions if not question.evidence] == ["consent"]
     assert format_condition(questions["ageInYears"].condition).endswith("selected([dob_known], 'yes')")
 
 
