@@ -28,6 +28,7 @@ Code = Literal[
     "rare_texts",
     "give_away_together",
     "site_proxy",
+    "unworded",
 ]
 
 
@@ -51,6 +52,7 @@ GIVE_AWAY = Concern("give_away")
 TELLING = Concern("telling")
 FOLLOWS = Concern("follows")
 CALCULATED = Concern("calculated")
+UNWORDED = Concern("unworded")
 NO_OPTION = Concern("no_option")
 TOGETHER = Concern("give_away_together")
 SITE_PROXY = Concern("site_proxy")
@@ -77,6 +79,7 @@ _WORDS: dict[Code, str] = {
     "site_proxy": "{it} stands in for the site.",
     "calculated": "{it} is worked out from other answers.",
     "no_option": "{it} only says that no other option was chosen.",
+    "unworded": "The form gives it no wording of its own, or quotes an earlier answer. Word it for the clinician.",
     "rare_texts": "{it} holds only texts that under five patients gave.",
     "two_units": "{it} holds two groups of numbers, around {values}, as if in two units. Convert one of them.",
     "two_temperature_scales": "{it} mixes Celsius and Fahrenheit. Numbers over 60 were taken as °F, and converted.",

@@ -163,7 +163,9 @@ def _by_chance(kinds: _Kinds, block: Ints, apart: Ints, nearest: Ints, distances
     recombined = _recombined(kinds.hashes[block], repeats, apart, nearest) - _STRAY
 
     def agreement(agreeing: Floats, total: Ints | int) -> Floats:
-        chance: Floats = (agreeing + _PRIOR_ROWS * usual) / (total + _PRIOR_ROWS)
+        """A diagnosis of a few rows may be one patient, so its own answers count for no more than the table's."""
+        prior = np.where(repeats.sum() <= _MOST_NEAR, total, _PRIOR_ROWS)
+        chance: Floats = (agreeing + prior * usual) / (total + prior)
         return chance
 
     def expected(agreeing_rows: Floats, total: Ints, agreeing_kinds: Floats, count: int) -> Floats:

@@ -46,11 +46,11 @@ class Crossed:
 
     @cached_property
     def table(self) -> Ints:
-        return _cross(self.levels, self.labels, self.size)
+        return cross(self.levels, self.labels, self.size)
 
     @cached_property
     def settles(self) -> float:
-        return _settled(self.table)
+        return settled(self.table)
 
     @cached_property
     def follows(self) -> bool:
@@ -90,7 +90,10 @@ def recodes(crossed: Sequence[Crossed], diagnoses: Sequence[str], target: str) -
     names = {" ".join(words_of(name)) for name in diagnoses if not name.isdecimal()}
     found = {each.question.id: concern for each in crossed if (concern := _alone(each, names, target))}
     rest = [each for each in crossed if found.get(each.question.id) in (None, TELLING)]
-    for together in (_indicators(rest), _one_hot(rest), _pair(rest)):
+    # One column that sorts the diagnoses into two groups may be their chapter. Many such are how the signs run.
+    if len(halving := [each for each in rest if each.follows and min(np.bincount(each.table.argmax(axis=0))) > 1]) == 1:
+        found[halving[0].question.id] = TELLING
+    for together in (_indicators(rest), _one_hot(rest), _scores(rest), _pair(rest)):
         if 1 < len(together) < len(rest):
             found |= {each.question.id: TOGETHER for each in together}
     return found
@@ -141,6 +144,18 @@ def _one_hot(crossed: Sequence[Crossed]) -> list[Crossed]:
     return boxes if boxes and (np.sum(ticks, axis=0) == 1).mean() >= _EXACTLY and _settled_by(boxes) >= _NEARLY else []
 
 
+def _scores(crossed: Sequence[Crossed]) -> list[Crossed]:
+    """A number for each diagnosis that is high for it alone, such as an earlier model's probabilities."""
+    marking = {}
+    for each in (each for each in crossed if each.question.scale and len(each.table) > 2):
+        own = int(each.table[-1].argmax())
+        below = each.table.cumsum(axis=0)
+        others_above = below[-1].sum() - below[-1, own] - (below.sum(axis=1) - below[:, own])
+        if (below[:, own] + others_above).min() <= (1 - _NEARLY) / 2 * below[-1, own]:
+            marking[each] = own
+    return list(marking) if marking and len(set(marking.values())) >= max(2, crossed[0].size - 1) else []
+
+
 def _pair(crossed: Sequence[Crossed]) -> list[Crossed]:
     """Two codes, such as a chapter and a number within it."""
     codes = [each for each in crossed if not each.is_sign and 1 < len(each.table) <= 2 * each.size and each.size > 3]
@@ -155,10 +170,10 @@ def _settled_by(parts: Sequence[Crossed], rows: int | None = None) -> float:
     for each in parts:
         joint = joint * (len(each.table) + 1) + each.levels[::step] + 1
         joint = np.unique(joint, return_inverse=True)[1] if joint.max() > len(joint) else joint
-    return _settled(_cross(joint, parts[0].labels[::step], parts[0].size))
+    return settled(cross(joint, parts[0].labels[::step], parts[0].size))
 
 
-def _cross(levels: Ints, labels: Ints, size: int) -> Ints:
+def cross(levels: Ints, labels: Ints, size: int) -> Ints:
     """(levels, size) counts. Empty if there would be millions."""
     count = int(levels.max(initial=-1)) + 1
     if count * size > 1 << 23:
@@ -166,7 +181,7 @@ def _cross(levels: Ints, labels: Ints, size: int) -> Ints:
     return np.bincount((levels.astype(int) + 1) * size + labels, minlength=(count + 1) * size).reshape(-1, size)[1:]
 
 
-def _settled(table: Ints) -> float:
+def settled(table: Ints) -> float:
     """The share of guessing's mistakes that knowing the level removes. A level of one case proves nothing."""
     repeated = table[table.sum(axis=1) > 1]
     total = int(repeated.sum())

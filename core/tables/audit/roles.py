@@ -9,14 +9,15 @@ from core.support.answer_words import SEXES, vocabulary
 from core.support.arrays import Ints
 from core.support.cell_text import spelling_key
 from core.tables.audit import headers
+from core.tables.audit.recodes import cross, settled
 from core.tables.columns.contents import Contents
 from core.tables.table import Column
 from core.tables.vocabulary import is_degree, words_of
 
 _SITES = vocabulary(
     """site, siteid, centre, center, hospital, hosp, clinic, facility, institution, zentrum, klinik, krankenhaus,
-    standort, studienzentrum, centro, clinica, sitio, hopital, etablissement, ospedale, ziekenhuis, centrum, szpital,
-    nemocnice, больница, центр, 医院, 中心, 研究中心"""
+    standort, studienzentrum, centro, clinica, sitio, hopital, etablissement, ospedale, ziekenhuis, sjukhus, sykehus,
+    sygehus, sairaala, korhaz, hastane, spital, centrum, szpital, nemocnice, больница, центр, 医院, 中心, 研究中心"""
 )
 _OF_A_SITE = headers.NUMBERING | vocabulary(
     "study, trial, health, medical, recruiting, recruitment, enrolment, enrollment, of, de, do, du, salud, saude, sante"
@@ -84,15 +85,26 @@ def _binds_rows(contents: Contents, others: Sequence[Column], labels: Ints, code
         return False
     inside, across = (np.stack([rows[1:][pairs], rows[:-1][pairs]])[:, :_PAIRS] for pairs in (shared, ~shared))
     one_diagnosis = bool(np.equal(*labels[inside]).mean() > 0.95 and np.equal(*labels[across]).mean() < 0.8)
-    one_diagnosis &= len(contents.keys) > max(5 * (labels.max() + 1), contents.filled / 10, 0 if code else 40)
-    if one_diagnosis == code:
+    count = len(contents.keys)
+    own = one_diagnosis and count > max(5 * (labels.max() + 1), contents.filled / 10, 0 if code else 40)
+    if (own or _always_repeats(contents)) == code:
         return code
     # Rows of one diagnosis are alike anyway.
     rows = rows[np.argsort(labels[rows], kind="stable")]
     across = np.stack([rows[1:], rows[:-1]])[:, column.index[rows[1:]] != column.index[rows[:-1]]][:, :_PAIRS]
     compared = [other for other in others if other is not column and len(other.texts) < len(labels)][:100]
     near, far = (sum(np.not_equal(*other.index[pairs]).mean() for other in compared) for pairs in (inside, across))
-    return bool(near < 0.4 * far) == code
+    return bool(near < 0.4 * far if code else near > 0.15 * far)
+
+
+def _always_repeats(contents: Contents) -> bool:
+    """Numbers so far apart that measurements would seldom meet, and that nearly all do."""
+    numbers, counts = contents.numbers[contents.known], contents.column.counts[contents.known]
+    if len(numbers) < 40 or not contents.is_number or np.isnan(numbers).any():
+        return False
+    return bool(
+        (counts > 1).mean() > 0.9 and (numbers % 5 > 0).mean() > 0.5 and np.median(np.diff(np.sort(numbers))) > 3
+    )
 
 
 def named_site(surveyed: Sequence[Contents]) -> str | None:
@@ -123,10 +135,21 @@ def possible_site(surveyed: Sequence[Contents], labels: Ints) -> str | None:
 
 def _lies_like_sites(column: Column, surveyed: Sequence[Contents]) -> bool:
     """Its values come in blocks of rows, or each has numbers of its own, as a hospital has its interviewers."""
+    return int(np.count_nonzero(np.diff(column.index))) < len(column.texts) or bool(_own_codes(column, surveyed))
+
+
+def _own_codes(column: Column, surveyed: Sequence[Contents]) -> list[Column]:
     others = (contents.column for contents in surveyed if 2 <= len(contents.keys) / len(column.texts) <= 10)
     finer = (other for other in others if _is_nested(other.index, column.index) and _is_code_like(other))
-    in_blocks = int(np.count_nonzero(np.diff(column.index))) < len(column.texts)
-    return in_blocks or any(not headers.mentions(other, headers.MEASURE) for other in finer)
+    return [other for other in finer if not headers.mentions(other, headers.MEASURE)]
+
+
+def flatters_as_a_question(column: Column, surveyed: Sequence[Contents], labels: Ints) -> bool:
+    """It has staff numbers of its own, with gaps as no score has, and its diagnoses differ from the others'."""
+    finer = (other.numbers[~np.isnan(other.numbers)] for other in _own_codes(column, surveyed))
+    known = labels >= 0
+    told = settled(cross(column.index[known].astype(int), labels[known], int(labels.max(initial=0)) + 1))
+    return told > 0.2 and any(not len(codes) or np.ptp(codes) > 1.5 * len(codes) for codes in finer)
 
 
 def _could_be_sites(contents: Contents) -> bool:

@@ -1,6 +1,7 @@
 """Columns whose cells could identify a patient: identifiers, dates and free text."""
 
 import re
+from collections.abc import Callable
 
 import numpy as np
 
@@ -12,18 +13,10 @@ from core.tables.audit import headers
 from core.tables.columns.contents import Contents
 from core.tables.concerns import DATE, FREE_TEXT, IDENTIFIER, Concern
 from core.tables.table import Column
-from core.tables.vocabulary import MONTHS, is_degree, words_of
+from core.tables.vocabulary import is_degree, looks_like_date, words_of
 
 _TEXT_WORDS = vocabulary("note, notes, comment, comments, remark, remarks, narrative, freetext, text, description")
 _SAMPLE_ROWS = 100_000
-_MONTH = rf"(?:{'|'.join(month[:3] for month in MONTHS)})[a-z]*\.?"
-_DATE = re.compile(
-    rf"(?:[a-z]+,? )?(?:\d{{4}}[-/.年] ?\d\d?[-/.月] ?\d\d?|\d\d?([-/.]) ?\d\d?\1 ?(?:\d{{4}}|\d\d)\b"
-    rf"|\d\d?(?:st|nd|rd|th|\.)?(?:[-/ ]?{_MONTH}|(?: de)?[-/ ]?[^\W\d]{{3,10}}\.?(?: de)?(?=[-/ ]?\d{{4}}))[-/, ]*\d\d"
-    rf"|{_MONTH}[ -]\d\d?(?:st|nd|rd|th)?[, -]+\d\d|{_MONTH}[ -]\d{{4}}|(?:19|20)\d\d[-/]?[qw]\d\d?$"
-    r"|(?:19|20)\d\d[-/][01]\d$|[01]?\d/(?:19|20)\d\d$|(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01])?$)"
-    r"|(?:[01]?\d|2[0-3]):[0-5]\d(?::\d\d|\s?[ap]m)|(?:0\d|1\d|2[0-3]):[0-5]\d$"
-)
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+$")
 _TITLED = re.compile(r"(?:dr|mr|mrs|prof|mudr|herr|frau|mme)(?:\. ?| )[^\W\d]")
 _SERIAL = re.compile(r"[^\W\d]{1,4}[-/ _]?\d{5,}[a-z]?|\d{6}/\d{3,4}|[0+][\d ()-]{8,}|\d+(?:[.-]\d+){3,}")
@@ -47,14 +40,14 @@ def privacy_reason(contents: Contents) -> Concern | None:
         return IDENTIFIER if headers.names_a_detail(column) and not graded else None
     sample = [spelling_key(text) for text in contents.texts[:: len(contents.texts) // 200 + 1]]
     numbers = contents.numbers[~np.isnan(contents.numbers)]
-    if _mostly(_DATE, sample) or _counts_time(contents, numbers):
+    if _mostly(looks_like_date, sample) or _counts_time(contents, numbers):
         return DATE
     varied = len(keys) > 20 or len(keys) > contents.filled / 2
     fractions = (numbers % 1 > 0).sum() > len(keys) / 4
     named = (
         headers.names_a_detail(column) if fractions else headers.names_an_identifier(column, varied, len(numbers) > 0)
     )
-    if (named and not all(map(is_degree, sample))) or _names_people(contents) or _mostly(_SERIAL, sample):
+    if (named and not all(map(is_degree, sample))) or _names_people(contents) or _mostly(_SERIAL.fullmatch, sample):
         return IDENTIFIER
     if contents.is_number or len(numbers) == len(contents.texts):
         return IDENTIFIER if _numbers_records(contents, numbers) else None
@@ -63,9 +56,8 @@ def privacy_reason(contents: Contents) -> Concern | None:
     return None if contents.is_pair or contents.options else _text_reason(contents, sample)
 
 
-def _mostly(pattern: re.Pattern[str], sample: list[str]) -> bool:
-    match = pattern.match if pattern is _DATE else pattern.fullmatch
-    return sum(bool(match(key)) for key in sample) > len(sample) / 2
+def _mostly(fits: Callable[[str], object], sample: list[str]) -> bool:
+    return sum(bool(fits(key)) for key in sample) > len(sample) / 2
 
 
 def _text_reason(contents: Contents, sample: list[str]) -> Concern | None:

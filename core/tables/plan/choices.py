@@ -51,6 +51,8 @@ class Plan:
     """Texts in the diagnosis column that mean there is none."""
     site_labels: tuple[Answer, ...] = ()
     """Names for the sites that the table holds as codes."""
+    role_headings: tuple[tuple[str, str], ...] = ()
+    """(column, another header that a form's export gives it), for the columns that have a role."""
     copies: bool = True
     """Rows that are too alike for chance count as one patient."""
     complete: bool = False

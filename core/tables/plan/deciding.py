@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from core.support.phrases import plural
-from core.tables.audit.roles import possible_site
+from core.tables.audit.roles import flatters_as_a_question, possible_site
 from core.tables.columns.contents import Contents
 from core.tables.concerns import TELLING, TOGETHER
 from core.tables.decisions import Alternative, Decision, Topic
@@ -91,11 +91,13 @@ def _copies(table: Table, plan: Plan) -> list[Decision[Plan]]:
 
 
 def _site(table: Table, plan: Plan) -> list[Decision[Plan]]:
-    name = plan.site
+    name, safe = plan.site, True
     if name is None and plan.target is not None:
         whole = {entry.question.id for entry in plan.entries if entry.kind != "option"}
         columns = [Contents.of(c) for c in table.columns if c.name in whole and 1 < len(c.texts) <= _MOST_SITES]
-        name = possible_site(columns, read_diagnoses(table, plan)[1])
+        labels = read_diagnoses(table, plan)[1]
+        name = possible_site(columns, labels)
+        safe = not (name and plan.entry(name).use and flatters_as_a_question(table.column(name), columns, labels))
     if name is None:
         return []
 
@@ -103,7 +105,7 @@ def _site(table: Table, plan: Plan) -> list[Decision[Plan]]:
         return set_roles(table, plan, plan.target, plan.patient, name if code == "site" else None)
 
     values = {"count": len(Contents.of(table.column(name)).keys)}
-    return [Decision(SITE, (name,), "site" if plan.site else "question", True, settle, values)]
+    return [Decision(SITE, (name,), "site" if plan.site else "question", safe, settle, values)]
 
 
 def _known_before(plan: Plan) -> list[Decision[Plan]]:

@@ -58,7 +58,12 @@ def _copies(table: Table, plan: Plan, progress: Progress) -> Ints:
     rows = np.arange(len(table))
     columns = [c for c in table.columns if c.name not in (plan.target, plan.patient) and not is_reserved(c.name)]
     # A row's number or time stamp differs in its copies too.
-    varied = set(sorted((c for c in columns if 1 < len(c.texts) < len(table)), key=_sameness)[:MOST_COLUMNS])
+    telling = (
+        c
+        for c in columns
+        if 1 < len(c.texts) < len(table) or (len(c.texts) > 1 and "." in c.texts[0] and _is_measured(c))
+    )
+    varied = set(sorted(telling, key=_sameness)[:MOST_COLUMNS])
     if not (columns := [column for column in columns if column in varied]):
         return rows
     labels = key_codes(table.column(plan.target)) if plan.target else np.zeros_like(rows)

@@ -12,7 +12,7 @@ from core.tables.audit.roles import likely_patient, named_site
 from core.tables.audit.survey import Survey, survey
 from core.tables.columns.guessing import guess_questions, tick_columns
 from core.tables.columns.oddities import oddity
-from core.tables.columns.questions import bare_question
+from core.tables.columns.questions import bare_question, without_group_paths
 from core.tables.concerns import CONSTANT, EMPTY, IDENTIFIER, RARE_TEXTS, TELLING
 from core.tables.plan.choices import Entry, Plan
 from core.tables.plan.diagnoses import read_diagnoses, with_target
@@ -52,7 +52,9 @@ def set_roles(
     if site != plan.site:
         answers = plan.entry(site).question.answers if site and site in plan else ()
         new = replace(new, site_labels=tuple(answer for answer in answers if answer.label != answer.code))
-    return _audited_again(table, plan, new, progress)
+    headings = [(name, text) for name in new.roles if name in plan for text, _ in plan.entry(name).question.headings]
+    headings += [(name, text) for name, text in plan.role_headings if name in new.roles]
+    return _audited_again(table, plan, replace(new, role_headings=tuple(headings)), progress)
 
 
 def set_copies(table: Table, plan: Plan, copies: bool, progress: Progress = SILENT) -> Plan:
@@ -84,7 +86,7 @@ def _entries(
     # Exported cases give each option a column of its own, which the option's question reads.
     parts = {question.id for question in questions if question.column != question.id}
     entries = [entry for entry in entries if entry.question.id not in parts]
-    questions = [question for question in questions if question.column not in parts]
+    questions = list(without_group_paths([q for q in questions if q.column not in parts], table.names))
     vetted = replace(plan, entries=screened(table, plan, questions, progress.part(0.4, 1)))
     for entry in anonymous(table, vetted).entries:
         entries.append(

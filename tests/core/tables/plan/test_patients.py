@@ -58,7 +58,7 @@ def test_copies_and_repeat_visits_are_one_patient(tmp_path, answers, each, chang
 def test_measurements_that_drift_between_visits(tmp_path):
     rng = np.random.default_rng(0)
     rows, whose = visits(rng.normal(size=(120, 14)), 4)
-    rows[1:] = [[*(np.array(row[:-1]) + rng.normal(size=14) / 20).round(2), row[-1]] for row in rows[1:]]
+    rows[1:] = [[*(np.array(row[:-1]) + rng.normal(size=14) / 20).round(6), row[-1]] for row in rows[1:]]
     assert kept_together(whose, patients_of(*planned(tmp_path, rows))) > 0.95
 
 
@@ -96,6 +96,19 @@ def test_a_repeating_identifier_is_found_under_any_header(tmp_path, written):
 def test_words_for_unknown_join_no_rows(tmp_path):
     rows = with_column(visits(noise(60, 4))[0], "MRN", lambda n, row: f"P{n // 2}" if n < 40 else "not recorded")
     assert patients_of(*planned(tmp_path, rows)).max() + 1 == 40
+
+
+def test_an_identifier_is_found_although_the_diagnosis_changes_between_visits(tmp_path):
+    rows, whose = visits(noise(80, 4), 4, changed=0.5)
+    rows[1::3] = [[*row[:-1], "d"] for row in rows[1::3]]
+    numbers = np.random.default_rng(0).choice(np.arange(1000, 9999), 80, replace=False)
+    assert planned(tmp_path, with_column(rows, "henkilö", numbers[whose].tolist()))[1].patient == "henkilö"
+
+
+def test_one_patient_s_visits_with_a_diagnosis_of_their_own(tmp_path):
+    rows = with_column(visits(noise(150, 15, 0.3))[0], "temp", lambda n, row: f"{36 + n * 7 % 30 / 10:.1f}")
+    rows += [[f"37.{visit}", *noise(1, 15, 0.3, seed=5)[0], "Rabies"] for visit in range(6)]
+    assert len(set(patients_of(*planned(tmp_path, rows))[-6:])) == 1
 
 
 def test_a_patient_who_was_entered_under_two_numbers_is_one(tmp_path):

@@ -3,9 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.errors import TableError
 from core.question import Answer
+from core.tables import read_cases
 from core.tables.apply.building import build_cases
-from core.tables.concerns import BOOKKEEPING, DATE, FOLLOWS, GIVE_AWAY, IDENTIFIER, SITE_PROXY, TOGETHER
+from core.tables.concerns import BOOKKEEPING, DATE, FOLLOWS, GIVE_AWAY, IDENTIFIER, SITE_PROXY, TELLING, TOGETHER
 from core.tables.plan.changes import reapply_plan
 from core.tables.plan.deciding import decide, plan_decisions
 from core.tables.plan.editing import set_use
@@ -46,6 +48,7 @@ def reasons(plan):
         ({"k1": np.array([*"klmopq"])[ANY % 6], "k2": np.array([*"klmopq"])[(KIND + ANY) % 6]}, TOGETHER),
         ({name: (kind == KIND) ^ (kind == ANY % 50) for kind, name in enumerate("UVWXYZ")}, GIVE_AWAY),
         ({"v": [10_000 * kind + (KIND[:row] == kind).sum() for row, kind in enumerate(KIND)]}, IDENTIFIER),
+        ({f"p{kind}": 0.9 * (kind == KIND) + np.roll(ANY, kind) / 1e4 for kind in range(6)}, TOGETHER),
         ({"typ": np.where(KIND == 2, TOWNS[PLACE], "")}, FOLLOWS),
     ],
 )
@@ -90,6 +93,20 @@ def test_a_site_is_suggested_by_its_values(tmp_path):
     plan = decide(table, plan, decision, "site")
     assert (plan.site, reasons(plan)) == ("v3", dict.fromkeys(STAND_INS, SITE_PROXY))
     assert not any("--site" in note for note in plan_notes(table, plan))
+
+
+def test_a_likely_site_that_tells_the_diagnosis_stops_the_command_until_it_is_settled(tmp_path):
+    place = np.where(ANY < 900, KIND // 2, PLACE)
+    table, _ = study(tmp_path, {"v3": TOWNS[place], "q1": 10 * place + ANY % 3 + 1})
+    with pytest.raises(TableError, match='--site "v3"'):
+        read_cases(table.path, "diagnosis")
+    assert "v3" in read_cases(table.path, "diagnosis", site="").questionnaire
+    assert "q1" not in read_cases(table.path, "diagnosis", site="v3").questionnaire
+
+
+def test_one_sign_that_halves_the_diagnoses_is_pointed_out(tmp_path):
+    entry = study(tmp_path, {"g": KIND // 3})[1].entry("g")
+    assert (entry.use, entry.caution) == (True, TELLING)
 
 
 def test_sites_and_subgroups_go_by_the_labels_of_their_codes(tmp_path):
