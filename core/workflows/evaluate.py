@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from core.cases import PastCases
 from core.errors import TableError
 from core.facts import title_of
@@ -14,10 +16,11 @@ from core.tables.dictionary.exports import find_column
 from core.tables.plan.choices import Plan
 from core.tables.plan.patients import interviews_in
 from core.tables.table import Table
-from core.validation.detail.comparison import compare
+from core.validation.detail.comparison import compare, with_interviews
 from core.validation.detail.use import use_of
 from core.validation.dossier import Dossier, Provenance, sources_of
-from core.validation.result import Validation
+from core.validation.profile import profile_of
+from core.validation.result import Scored
 from core.validation.run import evaluate, refuse_groups
 
 
@@ -65,6 +68,8 @@ def compare_models(
     names = title_of(first.facts), title_of(second.facts)
     names = names if names[0] != names[1] else files if files[0] != files[1] else ("The first", "The second")
     comparison = compare(names, one, other)
+    if (validation := checked.dossier.validation) and (other_validation := other_checked.dossier.validation):
+        comparison = with_interviews(comparison, validation, other_validation)
     notes = (*checked.notes, *(f"{names[1]}: {note}" for note in other_checked.notes if note not in checked.notes))
     return Checked(replace(checked.dossier, comparison=comparison), notes)
 
@@ -83,20 +88,21 @@ def target_of(table: Table, model: Model | PastCases) -> str:
     )
 
 
-def _check(model: Model, table: Table, roles: Roles, progress: Progress) -> tuple[Checked, Validation | None]:
-    """Also the validation on whatever answers there are, whole forms or not."""
+def _check(model: Model, table: Table, roles: Roles, progress: Progress) -> tuple[Checked, Scored | None]:
+    """Also the cases that could be scored, whole forms or not."""
     refuse_groups(model)
     target = find_column(table, roles.target or target_of(table, model)).name
-    exports, in_use_only = table.interviews, interviews_in(table).all()
+    exports, provenance = table.interviews, Provenance(sources_of(table), rows=len(table))
     use = use_of(model, table, target) if exports is None else use_of(model, exports, case_columns.DIAGNOSIS)
-    origin = Provenance(sources_of(table), rows=len(table))
-    if use and in_use_only and use.outcomes == sum(count for _, count in use.unlisted):
-        return Checked(Dossier(model, None, origin, use), table.notes), None
+    if use and interviews_in(table).all() and use.outcomes == sum(count for _, count in use.unlisted):
+        return Checked(Dossier(model, None, provenance, use), table.notes), None
     split = Plan(None, (), subgroups=tuple(find_column(table, name).name for name in roles.subgroups))
     match = match_cases(table, model, target, roles.patient, roles.site, progress.part(0, 0.1), split)
-    found = evaluate(model, match.cases, progress.part(0.1, 1))
     notes = match.notes if roles.target else (f'The diagnoses were taken from the column "{target}".', *match.notes)
-    if use and not found.profile.has_whole_forms:
-        use = replace(use, right_now=found.summary.scores.accuracy)
-        return Checked(Dossier(model, None, origin, use), notes), found
-    return Checked(Dossier(model, found, replace(origin, unused=match.unused), use), notes), found
+    if use and not profile_of(cases := match.cases).has_whole_forms:
+        places = np.flatnonzero(cases.labels >= 0)
+        codes = cases.take(places).codes(model.questionnaire)
+        scored = Scored(cases, places, model.posteriors(codes, progress=progress.part(0.1, 1)))
+        return Checked(Dossier(model, None, provenance, replace(use, right_now=scored.scores.accuracy)), notes), scored
+    found = evaluate(model, match.cases, progress.part(0.1, 1))
+    return Checked(Dossier(model, found, replace(provenance, unused=match.unused), use), notes), found.scored

@@ -8,6 +8,7 @@ from io import BytesIO
 from pathlib import Path
 
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from core.progress import SILENT, Progress
 from core.summary import Summary
@@ -75,7 +76,9 @@ def _drawing(chart: SummaryChart | Panels, dossier: Dossier) -> tuple[Callable[[
 def _picture(draw: Callable[[Figure], None], height: int) -> bytes:
     picture = BytesIO()
     with chart_style(LIGHT, 8.5):
-        figure = Figure(figsize=(WIDTH / 96, height / 96), dpi=216, layout="constrained")
+        figure = Figure(figsize=(WIDTH / 96, height / 96), dpi=168, layout=(layout := ConstrainedLayoutEngine()))
         draw(figure)
+        layout.execute(figure)
+        figure.set_layout_engine(None)  # or saving would draw everything twice
         figure.savefig(picture, format="png", pil_kwargs={"compress_level": 1})
     return picture.getvalue()

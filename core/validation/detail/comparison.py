@@ -8,7 +8,7 @@ import numpy as np
 from core.summary import Weakness
 from core.support.arrays import Flags, Floats
 from core.validation.measures import Z, share_of, standard_error
-from core.validation.result import Validation
+from core.validation.result import Scored, Validation
 from core.validation.stops import ends
 
 
@@ -39,28 +39,28 @@ class ModelComparison:
     """These two need whole forms to replay."""
 
 
-def compare(names: tuple[str, str], one: Validation, other: Validation) -> ModelComparison:
-    """Of two checks on one table. Each model stops at its own threshold."""
-    places, here, there = np.intersect1d(one.scored.places, other.scored.places, return_indices=True)
-    rank, loss, brier = one.scored.outcomes[here].T
-    other_rank, other_loss, other_brier = other.scored.outcomes[there].T
-    independence = one.scored.independence
-    suspects = (any(c.weakness is Weakness.SAME_TABLE for c in each.summary.warnings) for each in (one, other))
-    found = ModelComparison(
+def compare(names: tuple[str, str], one: Scored, other: Scored) -> ModelComparison:
+    """With every answer, on one table."""
+    places, here, there = np.intersect1d(one.places, other.places, return_indices=True)
+    (rank, loss, brier), (other_rank, other_loss, other_brier) = one.outcomes[here].T, other.outcomes[there].T
+    return ModelComparison(
         names,
         len(places),
-        paired_shares(rank == 0, other_rank == 0, independence),
-        paired_means(loss, other_loss, independence),
-        paired_means(brier, other_brier, independence),
-        tuple(name for name, suspect in zip(names, suspects, strict=True) if suspect),
+        paired_shares(rank == 0, other_rank == 0, one.independence),
+        paired_means(loss, other_loss, one.independence),
+        paired_means(brier, other_brier, one.independence),
     )
-    places, here, there = np.intersect1d(one.replayed, other.replayed, return_indices=True)
-    if not (one.profile.has_whole_forms and len(places)):
-        return found
+
+
+def with_interviews(found: ModelComparison, one: Validation, other: Validation) -> ModelComparison:
+    """Each model stops at its own threshold."""
+    _, here, there = np.intersect1d(one.replayed, other.replayed, return_indices=True)
     first, second = (ends(v.interviews, v.interviews.model.diagnoses, v.summary.threshold) for v in (one, other))
+    suspects = (any(c.weakness is Weakness.SAME_TABLE for c in v.summary.warnings) for v in (one, other))
     independence = one.interviews.independence
     return replace(
         found,
+        maybe_trained_here=tuple(name for name, suspect in zip(found.names, suspects, strict=True) if suspect),
         accuracy_at_stop=paired_shares(first.right[here], second.right[there], independence),
         questions=paired_means(first.steps[here].astype(float), second.steps[there].astype(float), independence),
     )

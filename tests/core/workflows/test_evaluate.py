@@ -133,5 +133,7 @@ def test_a_real_export_gives_back_what_the_clinicians_saw(tmp_path):
     assert (use.cases, use.outcomes, use.confirmed, use.questions, use.unlisted) == (9, 8, 8, 3, (("Yaws", 1),))
     assert use.right.value == use.right_now.value == 7 / 8
     assert use.calibration.bins[0].shown == pytest.approx(np.mean([shown for _, shown in leaders[:8]]), abs=1e-5)
+    same = compare_models((MODEL, MODEL), ("a", "b"), read_table(tmp_path / "out.csv")).dossier.comparison
+    assert (same.cases, same.accuracy.second, same.questions) == (8, 7 / 8, None)
     assert {one.verdict for one in use.advised} == {interview.advice.verdict for interview in interviews}
     assert not any("nextdx." in note for note in checked.notes)
