@@ -46,6 +46,3 @@ def origin_of(table: Table, plan: Plan, tested: Table) -> Provenance:
 
 def sources_of(table: Table) -> str:
     return listing(table.files, _MOST_FILES)
-
-
-Origin = Provenance

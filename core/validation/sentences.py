@@ -35,7 +35,7 @@ def _verdict(summary: Summary) -> str:
         lead += f", asking {summary.interview.steps} at most"
     if stop.inconclusive and stop.inconclusive.share > _MOSTLY:
         lead += f", though {share(stop.inconclusive.share)} end inconclusive"
-    # A fixed form heeds no cost, so its length is no fair match for an interview that spares tests.
+    # Where there are tests, sparing them matters more than the number of questions.
     if tests := _tests_needed(stop, 2):
         return f"{lead}, with {tests}"
     needed = fixed_form_needs(summary) or f"{'all' if tried == summary.questions else 'more than'} {tried}"
@@ -193,7 +193,7 @@ def describe_accuracy(summary: Summary) -> str:
     curves = (summary.interview, summary.naive_bayes, summary.fixed_order)
     own, simple, fixed = (share(curve.accuracy[min(step, curve.steps)].value) for curve in curves)
     tests = _tests_needed(summary.stop, 3)
-    spared = f" The interview asks at the bedside first, and needs {tests}; the fixed order heeds no cost."
+    spared = f" The interview asks at the bedside first, and needs {tests}."
     return (
         f"After {plural(step, 'question')} the leading diagnosis is right in {own} of cases, against {simple} for "
         f"naive Bayes and {fixed} for the best fixed order. With every answer it is right in "
