@@ -73,7 +73,11 @@ def conformed_to_plan(table: Table, plan: Plan) -> Table:
     questions = [entry.question for entry in plan.entries]
     if not any(question.form for question in questions):
         return table
-    roles = [Question(name, name, form="role") for name in plan.roles if name not in table.names]
+    roles = [
+        Question(name, name, form="role", headings=tuple((text, "") for own, text in plan.role_headings if own == name))
+        for name in plan.roles
+        if name not in table.names
+    ]
     others = {*plan.roles, *(question.column for question in questions if not question.form)}
     table = conformed(table, questions + roles, others.intersection(table.names))
     needed = {name for question in questions for name in questions_named(question.condition)}

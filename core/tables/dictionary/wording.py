@@ -3,7 +3,7 @@
 import html
 import re
 
-from core.support.quantities import converted
+from core.support.quantities import DURATIONS
 from core.tables.columns.questions import split_unit
 
 PIPED = "…"
@@ -60,7 +60,7 @@ def unit_in(wording: str) -> tuple[str, str]:
     """The wording of a number, and its unit if it names one."""
     plain, unit = split_unit(wording)
     words = (word.lower() for found in _DURATION.findall(wording) for word in found)
-    named = [word for word in words if len(word) > 3 and word.endswith("s") and converted(1, word, "days")]
+    named = [word for word in words if word in DURATIONS]
     return plain, unit or "".join(named[:1])
 
 

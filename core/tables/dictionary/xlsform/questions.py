@@ -15,7 +15,7 @@ from core.tables.dictionary.exports import field_in
 from core.tables.dictionary.forms import described, left_off, with_choices, with_form_rules
 from core.tables.dictionary.importing import Imported, rule_not_applied
 from core.tables.dictionary.syntax import names_in
-from core.tables.dictionary.wording import option_wording, unit_in, without_number, xlsform_text
+from core.tables.dictionary.wording import PIPED, option_wording, unit_in, without_number, xlsform_text
 from core.tables.dictionary.xlsform.constraints import limits_and_codes
 from core.tables.dictionary.xlsform.rules import Calculations, FormRules
 from core.tables.dictionary.xlsform.sheets import Choice, Field, Form, Texts
@@ -50,7 +50,13 @@ def import_xlsform(form: Form, table: Table, plan: Plan) -> Imported:
         if entry.question.column in calculations.fields and entry.question.width and entry.reason != concerns.FOLLOWS
     }
     problems = [rule_not_applied(name, rule, error) for rule, (name, error) in rules.not_applied.items()]
-    return with_form_rules(found, conditions, problems)
+    unworded = [
+        replace(entry, caution=concerns.UNWORDED)
+        for entry in found.plan.entries
+        if entry.use and not entry.caution and (field := calculations.fields.get(entry.question.column))
+        if PIPED in entry.question.wording or not field.labels[""]
+    ]
+    return with_form_rules(replace(found, plan=found.plan.with_entries(*unworded)), conditions, problems)
 
 
 def _wordings(form: Form) -> dict[str, Texts]:

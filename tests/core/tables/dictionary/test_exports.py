@@ -10,6 +10,7 @@ from core.tables.apply.matching import match_cases
 from core.tables.apply.preparing import prepare
 from core.tables.dictionary.exports import conformed
 from core.tables.loading import read_table
+from core.tables.plan.suggestion import set_roles
 from core.workflows.project import open_project
 from tests.core.tables.dictionary.odk import CHOICES, SURVEY, Odk, write_form
 from tests.core.tables.samples import csv_text, write
@@ -103,3 +104,10 @@ def test_diagnoses_exported_in_another_language_keep_the_forms_names(field, tmp_
     cases = prepare(path, "dx", field.form).cases
     assert cases.diagnoses == field.cases.diagnoses == ("Influenza", "Malaria")
     assert (match_cases(read_table(path), field.cases, "visit-dx").cases.labels == cases.labels).all()
+
+
+def test_a_site_that_is_chosen_after_the_import_is_found_again(field, tmp_path):
+    path = write(tmp_path, EXPORTS["KoBo, labels"](field.odk, field.submissions))
+    prepared = prepare(path, "dx", field.form)
+    plan = set_roles(prepared.table, prepared.plan, "dx", None, "place")
+    assert open_project(Project(str(path), plan=plan)).plan.site == "place"

@@ -46,6 +46,7 @@ def test_wording_choices_and_codes_come_from_the_form(field):
     assert [(each.label, each.translations) for each in questions["signs: rash"].answers] == [
         *(("No", (("fr", "Non"),)), ("Yes", (("fr", "Oui"),)))
     ]
+    assert [e.question.id for e in field.plan.entries if e.caution == concerns.UNWORDED] == ["sex", "ageInYears"]
     assert questions["age_given"].value_of("99") == 99
     assert questions["place"].labels == ("At home", "Referred", "Other")
     assert (field.problems, field.plan.target) == ((), "visit-dx")
