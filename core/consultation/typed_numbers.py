@@ -83,4 +83,8 @@ def _outside(question: Question, scale: Scale, number: float) -> str:
     if scale.seen and scale.is_far(number):
         low, high = format_number(scale.seen[0]), question.describe(scale.seen[1])
         return f"far outside the past cases, which nearly all ran from {low} to {high}"
+    # Format 1 kept the whole range, which one slip in the table could stretch past all sense.
+    top = max(scale.cuts, default=0)
+    if scale.seen and scale.seen[1] > 300 * top > 0 and top <= 20 * scale.cuts[0] and number > 4 * top:
+        return f"far above the model's highest range, which starts at {question.describe(top)}"
     return ""

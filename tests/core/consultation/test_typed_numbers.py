@@ -108,3 +108,13 @@ def test_other_units_and_the_forms_limits():
     assert values(number((35, 42), "°C"), "102.2 °F") == [39]
     question = Question("q", "q", scale=Scale(limits=(0, 120)))
     assert ["form allows" in check_number(question, text).query for text in ("-1", "60", "121")] == [True, False, True]
+
+
+def test_a_range_that_a_slip_stretched_still_queries():
+    age = Question("q", "q", scale=Scale(cuts=(30, 60), seen=(0, 66000)))
+    marker = Question("q", "q", scale=Scale(cuts=(0.1, 6), seen=(0, 66000)))
+    assert [bool(check_number(*typed).query) for typed in ((age, "455"), (age, "95"), (marker, "455"))] == [
+        True,
+        False,
+        False,
+    ]
