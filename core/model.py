@@ -25,11 +25,11 @@ from core.support.arrays import Floats, Ints
 if TYPE_CHECKING:
     from core.consultation.interview import AdvisedInterview
 
-CAUTION = 0.3
+_CAUTION = 0.3
 """The prior of "something else". It is a level of caution, and no prevalence."""
-_CAUTION_IF_COMPLETE = 0.01
+_CAUTION_IF_COMPLETE = 0.003
 """Too low to cost a question, and enough to notice answers that make no sense."""
-_BATCH_CELLS, _LEAST_BATCH = 1 << 19, 128
+_BATCH_CELLS, _LEAST_BATCH, _MOST_BATCH = 1 << 19, 128, 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,17 +98,22 @@ class Model:
     def infer(self, log_evidence: Floats, answered: Ints, priors: Floats | None = None) -> Posterior:
         """From the evidence and the number of answers. `priors` replace the training mix."""
         known = self.mixture.priors if priors is None else priors / priors.sum()
-        caution = CAUTION if self.training.calibrated and not self.training.complete else _CAUTION_IF_COMPLETE
+        caution = _CAUTION if self.training.calibrated and not self.training.complete else _CAUTION_IF_COMPLETE
         open_priors = np.append(caution / (1 - caution), known)
         return Posterior(self._open_evidence.believe(self.open_mixture, log_evidence, answered, open_priors), known)
 
     def posterior_of(self, codes: Ints, priors: Floats | None = None) -> Posterior:
         return self.infer(self.log_evidence(codes), (codes >= 0).sum(axis=1), priors)
 
+    @property
+    def batch_size(self) -> int:
+        """As many cases as fit the processor's cache."""
+        return min(max(_LEAST_BATCH, _BATCH_CELLS // max(self.open_mixture.theta.shape)), _MOST_BATCH)
+
     def posteriors(self, codes: Ints, priors: Floats | None = None, progress: Progress = SILENT) -> Floats:
         """(cases, questions) → (cases, diagnoses), in batches of bounded memory."""
         result = np.empty((len(codes), len(self.diagnoses)))
-        size = max(_LEAST_BATCH, _BATCH_CELLS // max(self.open_mixture.theta.shape))
+        size = self.batch_size
         for start in range(0, len(codes), size):
             progress.report(start / len(codes))
             result[start : start + size] = self.posterior_of(codes[start : start + size], priors).probabilities

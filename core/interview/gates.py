@@ -29,7 +29,7 @@ class Gates:
             opens[:, ~opens.any(axis=0)] = True
             for answers in np.unique(opens, axis=1).T:
                 parents.append(parent)
-                chances.append(model.open_mixture.theta[:, layout.span(parent)][:, answers].sum(axis=1))
+                chances.append(model.open_mixture.theta_of(parent)[:, answers].sum(axis=1))
                 follow_ups.append(children[(answers[:, None] == opens).all(axis=0)])
         self._parents, self._firsts = np.unique(parents, return_index=True)
         self._chances = np.column_stack(chances)

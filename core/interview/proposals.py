@@ -33,9 +33,7 @@ def proposals(states: States, ranking: Ranking) -> tuple[Proposal, ...]:
         offered = places[states.offered[0, places] & ranking.needs_test[0, places]]
         if policy.results is None or not len(offered):
             continue
-        joint = policy.results.sum_classes(policy.results.theta[:, policy.results.layout.span(number)].T * weights)[
-            :, 1:
-        ]
+        joint = policy.results.sum_classes(policy.results.theta_of(number).T * weights)[:, 1:]
         leads = np.bincount(joint.argmax(axis=1), joint.sum(axis=1), len(model.diagnoses))
         leads[leader] = 0
         rivals = [model.diagnosis_names[at] for at in np.argsort(-leads)[:_MOST_RIVALS] if leads[at] >= _NOTABLE]

@@ -13,8 +13,6 @@ from core.model import Model
 from core.progress import SILENT, Progress
 from core.support.arrays import UNANSWERED, Floats, Ints
 
-_BATCH_CELLS = 1 << 19
-_LEAST_BATCH, _MOST_BATCH = 128, 2048
 _MOST_ON_SCREENS = 60
 
 
@@ -54,9 +52,8 @@ def replay(
     )
     policy, codes = policy_of(model), cases.codes(model.questionnaire)
     values = {parent: cases.columns[parent].values for parent in model.questionnaire.follow_ups}
-    size = int(np.clip(_BATCH_CELLS // max(model.open_mixture.theta.shape), _LEAST_BATCH, _MOST_BATCH))
     # Batching by diagnosis changes no result. It puts together cases that share paths and rule out the same diagnoses.
-    batches = np.array_split(np.argsort(cases.labels, kind="stable"), max(1, -(-len(cases) // size)))
+    batches = np.array_split(np.argsort(cases.labels, kind="stable"), max(1, -(-len(cases) // model.batch_size)))
     for done, batch in enumerate(batches if len(cases) else []):
         paths = _Paths(model, codes[batch], {parent: column[batch] for parent, column in values.items()})
         for step in range(steps + 1):

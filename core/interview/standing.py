@@ -22,6 +22,7 @@ from core.support.arrays import Flags, Floats, Ints
 from core.track_record import LEAST_MISFIT, Record
 
 _LEAST_ANSWERS_TO_MISFIT = 3
+_LEAST_ENDINGS = 5
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def standing_of(states: States, ranking: Ranking, given: Ints, codes: Ints, put_
     else:
         phase = Phase.CONFIRMING if leading[0] >= threshold and len(given) else Phase.NARROWING
     ids = tuple(model.questions[place].id for place in np.flatnonzero(awaited))
-    return Standing(verdict, phase, oddest, ids, _record(model, leader, verdict))
+    return Standing(verdict, phase, oddest, ids, _record(model, leader, verdict) if len(given) else None)
 
 
 def _could_overturn(states: States, put_off: Flags, leader: int, threshold: float) -> Flags:
@@ -109,7 +110,7 @@ def _record(model: Model, leader: int, verdict: Verdict) -> Record | None:
         return None
     stop, scores = model.validation.stop, model.validation.diagnoses[leader]
     ending = stop.confident if verdict is Verdict.CONFIDENT else stop.inconclusive
-    if ending and ending.by_leader and ending.by_leader[leader][0]:
+    if ending and ending.by_leader and ending.by_leader[leader][0] >= _LEAST_ENDINGS:
         times, right = ending.by_leader[leader]
         return Record(times, right, stop.independence, at_the_stop=True)
     cells = [(recorded, times) for recorded, leading, times in model.validation.confusion if leading == leader]

@@ -192,8 +192,8 @@ class Interview:
 
     def chances_of(self, question_id: str) -> Floats:
         """The probability of each of its answers."""
-        span = self.model.mixture.layout.span(self.model.questionnaire.place(question_id))
-        chances: Floats = self._states.posterior.weights()[0] @ self.model.open_mixture.theta[:, span]
+        theta = self.model.open_mixture.theta_of(self.model.questionnaire.place(question_id))
+        chances: Floats = self._states.posterior.weights()[0] @ theta
         return chances
 
     @cached_property

@@ -9,7 +9,7 @@ import numpy as np
 from core.facts import POOLED, Diagnosis
 from core.interview.policy import SPENT, Ranking, policy_of
 from core.interview.states import States
-from core.model import CAUTION, Model
+from core.model import Model
 from core.summary import DiagnosisScores
 from core.support.arrays import Flags, Floats, Ints
 
@@ -17,8 +17,12 @@ DEFAULT_THRESHOLD = 0.95
 """For a model that has not been validated: odds of 19 to 1."""
 SMALL_LOSS = 0.1
 """A can't-miss diagnosis is set aside once its probability times its cost of a miss is no more than this."""
-_RULED_OUT = 0.03
+_RULED_OUT = 0.01
 """Something else is set aside below this."""
+_UNSUSPECTED = 0.24
+"""A little under its prior."""
+_LEAST_ANSWERS = 3
+"""However telling an answer is, it may be a slip."""
 _BITS_PER_UNCERTAINTY = 0.25
 _LEAST_SENSITIVITY = 0.25
 
@@ -55,19 +59,27 @@ class Signs(NamedTuple):
     bedside_bits: Floats
     """The most that a question on offer tells without a new test. Infinite while it is too soon to stop."""
     test_bits: Floats
+    answered: Floats
+    unknown: Floats
+    """Questions that got "don't know"."""
 
 
 def signs_of(states: States, ranking: Ranking) -> Signs:
     bedside, tests = ranking.most_bits(~ranking.needs_test), ranking.most_bits(ranking.needs_test)
     too_soon = (states.offered & policy_of(states.model).ask_first).any(axis=1)
     too_soon |= states.unasked.all(axis=1) & (bedside + tests > 0)
-    return Signs(states.posterior.something_else, states.posterior.misfit, np.where(too_soon, np.inf, bedside), tests)
+    too_soon |= (states.answered < _LEAST_ANSWERS) & (bedside > 0)
+    unknown = (~states.unasked & states.model.questionnaire.evidence).sum(axis=1) - states.answered
+    posterior, bedside = states.posterior, np.where(too_soon, np.inf, bedside)
+    return Signs(posterior.something_else, posterior.misfit, bedside, tests, 1.0 * states.answered, 1.0 * unknown)
 
 
 def confirmed(leading: Floats, signs: Signs, threshold: float) -> Flags:
-    """Something else is ruled out; or else the answers give no sign of it, and the bedside has nothing to add."""
-    unsuspected = (signs.misfit < CAUTION) & (signs.something_else < 0.5) & (signs.bedside_bits < SPENT)
-    return (leading >= threshold) & ((signs.something_else < _RULED_OUT) | unsuspected) & (signs.bedside_bits < np.inf)
+    """Something else is ruled out; or the bedside has nothing to add, and its answers speak against something else."""
+    ruled_out = (signs.something_else < _RULED_OUT) & ((signs.answered >= _LEAST_ANSWERS) | (signs.unknown == 0))
+    unsuspected = (signs.misfit < _UNSUSPECTED) & (signs.something_else < 0.5) & (signs.unknown < signs.answered)
+    settled = ruled_out | (unsuspected & (signs.bedside_bits < SPENT))
+    return (leading >= threshold) & settled & (signs.bedside_bits < np.inf)
 
 
 def least_bits(leading: Floats, threshold: float) -> Floats:

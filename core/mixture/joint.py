@@ -30,6 +30,6 @@ def _chances_of_results(mixture: Mixture, questions: Ints) -> Floats:
     log_drawn, rng = mixture.log_shares - np.log(classes), np.random.default_rng(0)
     components = np.searchsorted(np.exp(log_drawn).cumsum()[:-1], (np.arange(count) + 0.5) / count)
     for question in questions:
-        codes[:, question] = draw(mixture.theta[components, mixture.layout.span(question)], rng)
+        codes[:, question] = draw(mixture.theta_of(question)[components], rng)
     log_chances = mixture.log_products(codes)
     return softmax(log_chances.T - np.logaddexp.reduce(log_chances + log_drawn, axis=1))

@@ -77,6 +77,10 @@ class Mixture:
         """(classes, columns): each answer's probability in each class."""
         return np.add.reduceat(np.exp(self.log_shares).astype(np.float32)[:, None] * self.theta, self.class_starts)
 
+    def theta_of(self, question: int) -> Floats:
+        """(components, its answers)."""
+        return self.theta[:, self.layout.span(question)]
+
     def log_products(self, codes: Ints, powers: Floats | None = None) -> Floats:
         """(cases, questions) → (cases, components): Σ powers[q] · log θ[m, q, x[q]] over each case's answers."""
         hot = self.layout.matches(codes)

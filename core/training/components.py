@@ -14,7 +14,14 @@ from core.progress import Progress
 from core.support.arrays import Floats, Ints
 from core.support.lazy import lazy
 from core.training.coded import CodedCases
-from core.training.privacy import LEAST_IN_COMPONENT, projected, without_rare_evidence, without_rare_links
+from core.training.privacy import (
+    LEAST_IN_COMPONENT,
+    overall_chances,
+    projected,
+    seldom_answered,
+    without_rare_evidence,
+    without_rare_links,
+)
 from core.training.sizes import Size, background_size
 
 _PSEUDO_CASES = 1.5
@@ -45,7 +52,9 @@ class ComponentLearner:
         for label, members in enumerate(self._members):
             progress.report(0.5 * label / diagnoses)
             self._counts[:, label] = coded.count(members)
-        self._overall = self._layout.normalise_rows(self._counts.sum(axis=1, keepdims=True) + 0.5).astype(np.float32)
+        self._totals = self._counts.sum(axis=1)
+        self._overall = overall_chances(self._totals, self._layout)
+        self._counts[seldom_answered(self._counts, self._patients, self._layout)] = 0
         self._centres = shrink_classes(
             blur_classes(self._counts, self._layout), self._overall, self._layout, progress.part(0.5, 1).report
         )
@@ -65,7 +74,7 @@ class ComponentLearner:
             thetas.append(theta)
         joined = np.concatenate(weights)
         sizes = np.array([len(shares) for shares in weights])
-        theta = without_rare_evidence(np.hstack(thetas), self._overall, self._counts.sum(axis=1), self._layout)
+        theta = without_rare_evidence(np.hstack(thetas), self._overall, self._totals, self._layout)
         return Mixture(self._layout, sizes, joined / joined.sum(), np.ascontiguousarray(theta.T))
 
     @lazy
@@ -92,7 +101,7 @@ class ComponentLearner:
         counts = without_rare_links(counts[:, kept], prior, self._counts[:, label], self._layout)
         theta = self._layout.normalise_rows(blur_components(counts, centre, self._layout) + _PSEUDO_CASES * prior)
         shares, theta = _merge_copies(support[kept] / support[kept].sum(dtype=float), theta)
-        return shares, projected(theta, shares, centre, self._overall, self._patients[label], self._layout)
+        return shares, projected(theta, shares, centre, self._overall, self._counts[:, label], self._layout)
 
     def _run_em(self, design: Design, codes: Ints, centre: Floats, size: Size, progress: Progress) -> em.Runs:
         runs = em.seed_runs(design, codes, centre, size.runs, size.components, self._rng)

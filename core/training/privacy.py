@@ -4,13 +4,14 @@ import numpy as np
 
 from core.cases import FEW_PATIENTS
 from core.mixture.layout import Layout
-from core.support.arrays import Floats
+from core.support.arrays import Flags, Floats
 from core.training.coded import ROUNDING
 
 LEAST_IN_COMPONENT = 10
 _PATIENTS_PER_DIRECTION = 10
 _LEAST_OF_CENTRE = 0.15
 _LEAST_TO_VARY = 3
+_MOST_OF_A_SMALL_CLASS = 0.6
 
 
 def without_rare_evidence(theta: Floats, overall: Floats, totals: Floats, layout: Layout) -> Floats:
@@ -34,22 +35,35 @@ def without_rare_links(counts: Floats, prior: Floats, totals: Floats, layout: La
     return np.where(rare, layout.sum_answer_rows(counts)[layout.question_of] * prior, counts)
 
 
-def projected(
-    theta: Floats, shares: Floats, centre: Floats, overall: Floats, patients: float, layout: Layout
-) -> Floats:
-    """(columns, components), departing from the `centre` in only a few directions.
+def seldom_answered(counts: Floats, patients: Floats, layout: Layout) -> Flags:
+    """(columns, classes): of questions that so few of a class's patients answered that the answers would be theirs."""
+    least = np.minimum(FEW_PATIENTS, _MOST_OF_A_SMALL_CLASS * patients) - ROUNDING
+    seldom: Flags = (layout.sum_answer_rows(counts) < least)[layout.question_of]
+    return seldom
+
+
+def overall_chances(totals: Floats, layout: Layout) -> Floats:
+    """(columns, 1), from the patients who gave each answer. Even, for a question that few answered at all."""
+    counts = totals[:, None]
+    return layout.normalise_rows(counts * ~seldom_answered(counts, np.array(np.inf), layout) + 0.5).astype(np.float32)
+
+
+def projected(theta: Floats, shares: Floats, centre: Floats, overall: Floats, totals: Floats, layout: Layout) -> Floats:
+    """(columns, components), departing from the `centre` in one direction for ten patients who answered the question.
 
     Pooled runs hold more group averages than there are patients, which could otherwise be solved for the records.
     """
-    count = max(1, int(patients // _PATIENTS_PER_DIRECTION))
-    if count >= min(len(shares), layout.columns - len(layout.widths)):
+    allowed = ((layout.sum_answers(totals) + ROUNDING) // _PATIENTS_PER_DIRECTION).astype(int)[layout.question_of]
+    rank = min(len(shares), layout.columns - len(layout.widths))
+    if allowed.min() >= rank:
         return theta
+    count = int(np.clip(allowed.max(), 1, rank))
     scale = overall ** np.float32(-0.25)  # rare answers matter more than their variance suggests
     departures = (theta - centre) * scale
     weighted = departures * np.sqrt(shares, dtype=np.float32)
     if len(weighted) <= len(shares):
-        directions = np.linalg.eigh(weighted @ weighted.T)[1][:, -count:]
+        directions = np.linalg.eigh(weighted @ weighted.T)[1][:, ::-1][:, :count]
     else:
-        directions = np.linalg.qr(weighted @ np.linalg.eigh(weighted.T @ weighted)[1][:, -count:])[0]
-    kept = centre + directions @ (directions.T @ departures) / scale
-    return layout.normalise_rows(np.maximum(kept, _LEAST_OF_CENTRE * centre))
+        directions = np.linalg.qr(weighted @ np.linalg.eigh(weighted.T @ weighted)[1][:, ::-1][:, :count])[0]
+    kept = (directions * (np.arange(count) < allowed[:, None])) @ (directions.T @ departures)
+    return layout.normalise_rows(np.maximum(centre + kept / scale, _LEAST_OF_CENTRE * centre))

@@ -54,8 +54,8 @@ def best_fixed_order(model: Model, steps: int, rng: np.random.Generator, progres
             # A form skips what does not apply at no cost, so a follow-up is judged where it applies.
             merits = (bits * offered[unsettled]).sum(axis=0) / np.maximum(offered.sum(axis=0), 1)
         place = int(policy.ranking(merits[None], None, unasked[:1], offered.max(axis=0)[None]).best[0])
-        span, asked = mixture.layout.span(place), offered[:, place]
-        codes = draw(mixture.theta[components, span], rng)
+        asked = offered[:, place]
+        codes = draw(mixture.theta_of(place)[components], rng)
         values[asked, place] = model.questions[place].typical_values[codes[asked]]
         log_evidence[asked] += (
             model.evidence_of(np.full(count, place), codes)[asked] * model.questionnaire.evidence[place]

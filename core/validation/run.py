@@ -82,9 +82,12 @@ def validate(
 
 
 def evaluate(
-    model: Model, cases: PastCases, progress: Progress = SILENT, training: PastCases | None = None
+    model: Model, cases: PastCases, progress: Progress = SILENT, training: PastCases | None = None, brief: bool = False
 ) -> Validation:
-    """The same measures on new cases that have the model's questions. The histogram baseline needs `training`."""
+    """The same measures on new cases that have the model's questions. The histogram baseline needs `training`.
+
+    `brief` leaves out the baselines' interviews, the screens and the stress tests.
+    """
     refuse_groups(model)
     if not (cases.labels >= 0).any():
         raise InputError("No row of the table has a diagnosis to check against. Name the diagnosis column.")
@@ -95,9 +98,10 @@ def evaluate(
             f'"{model.diagnosis_names[0]}". Check the diagnosis column and its spelling.'
         )
     [sample] = _samples(cases, [np.flatnonzero(cases.labels >= 0)], model.training.seed)
+    sample = sample._replace(probed=sample.probed[:0]) if brief else sample
     with threads_for(cases):
         rng, checking = np.random.default_rng(model.training.seed), progress.part(0, 1, Stage.CHECKING)
-        trial = try_model(model, cases, sample, training, rng, checking, left_out=_LEFT_OUT_OF_ONE_MODEL)
+        trial = try_model(model, cases, sample, training, rng, checking, _LEFT_OUT_OF_ONE_MODEL, not brief)
     trained_on = tuple((diagnosis.name, diagnosis.cases) for diagnosis in model.diagnoses)
     found = conclude(trial, cases, model, TEST_TABLE, trained_on)
     summary = found.summary.stopping_at(model.validation.threshold) if model.validation else found.summary

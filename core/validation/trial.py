@@ -68,6 +68,7 @@ def try_model(
     rng: np.random.Generator,
     progress: Progress,
     left_out: int = 2,
+    baselines: bool = True,
 ) -> Trial:
     """`left_out` is how many diagnoses to take out of the model, one at a time."""
     steps, simple = min(MOST_STEPS, len(model.questions)), naive_bayes(model)
@@ -76,9 +77,9 @@ def try_model(
     posteriors = model.posteriors(codes, progress=progress.part(0, 0.1)).astype(np.float32)
     simple_posteriors = simple.posteriors(codes, progress=progress.part(0.1, 0.12))
     course = _course(model, interviewed, steps, progress.part(0.12, 0.45))
-    simple_replay = replay(simple, interviewed, steps, progress=progress.part(0.45, 0.6))
-    order = best_fixed_order(model, steps, rng, progress.part(0.6, 0.7))
-    fixed = replay(model, interviewed, steps, order, progress.part(0.7, 0.75))
+    simple_replay = replay(simple, interviewed, steps * baselines, progress=progress.part(0.45, 0.6))
+    order = best_fixed_order(model, steps * baselines, rng, progress.part(0.6, 0.7))
+    fixed = replay(model, interviewed, steps * baselines, order, progress.part(0.7, 0.75))
     asked_codes = codes[np.isin(sample.scored, sample.replayed)]
     histogram: Ints = np.zeros((len(labels), 0), dtype=np.int64)
     if training is not None:

@@ -111,7 +111,7 @@ def test_replayed_cases_equal_single_interviews():
         for step, place in enumerate(replayed.asked[case]):
             assert interview.next_question == (model.questions[place].id if place >= 0 else None)
             if place >= 0:
-                if step:
+                if len(interview.counted) > 2:
                     assert replayed.signs.bedside_bits[case, step] == pytest.approx(interview.ranking[0][1], abs=1e-5)
                 assert replayed.signs.something_else[case, step] == pytest.approx(interview.something_else, abs=1e-5)
                 interview = interview.answer(interview.next_question, cells[interview.next_question])

@@ -27,9 +27,9 @@ def consulted(model, answers, interview=None):
 @pytest.mark.parametrize(
     ("leading", "something_else", "bedside", "test", "threatened", "reliable", "expected"),
     [
-        (0.94, 0.01, 0.2, 0, False, True, Verdict.GO_ON),
-        (0.95, 0.01, 0.2, 0, False, True, Verdict.CONFIDENT),
-        (0.99, 0.01, 0.2, 0, False, False, Verdict.INCONCLUSIVE),
+        (0.94, 0.005, 0.2, 0, False, True, Verdict.GO_ON),
+        (0.95, 0.005, 0.2, 0, False, True, Verdict.CONFIDENT),
+        (0.99, 0.005, 0.2, 0, False, False, Verdict.INCONCLUSIVE),
         (0.99, 0.2, 0.2, 0, False, True, Verdict.GO_ON),
         (0.99, 0.2, 0.01, 0.5, False, True, Verdict.CONFIDENT),
         (0.99, 0.4, 0.01, 0.5, False, True, Verdict.GO_ON),
@@ -37,18 +37,18 @@ def consulted(model, answers, interview=None):
         (0.6, 0.2, 0.001, 0, False, True, Verdict.INCONCLUSIVE),
         (0.6, 0.2, 0.001, 0.5, False, True, Verdict.GO_ON),
         (0.99, 0.01, np.inf, 0, False, True, Verdict.GO_ON),
-        (0.96, 0.01, 0.2, 0, True, True, Verdict.HELD_BACK),
+        (0.96, 0.005, 0.2, 0, True, True, Verdict.HELD_BACK),
         (0.6, 0.2, 0.001, 0, True, True, Verdict.HELD_BACK),
-        (0.96, 0.01, 0, 0, True, True, Verdict.INCONCLUSIVE),
+        (0.96, 0.005, 0, 0, True, True, Verdict.INCONCLUSIVE),
     ],
 )
 def test_the_rule(leading, something_else, bedside, test, threatened, reliable, expected):
-    signs = Signs(*map(np.array, (something_else, something_else, bedside, test)))
+    signs = Signs(*map(np.array, (something_else, something_else, bedside, test, 5, 0)))
     assert verdicts(np.array(leading), signs, np.array(threatened), np.array(reliable), 0.95) == expected
 
 
 def test_a_higher_threshold_also_asks_weaker_questions():
-    state = np.array(0.6), Signs(*np.array([0.2, 0.2, 0.02, 0])), np.array(False), np.array(True)
+    state = np.array(0.6), Signs(*np.array([0.2, 0.2, 0.02, 0, 5, 0])), np.array(False), np.array(True)
     assert [verdicts(*state, threshold) for threshold in (0.8, 0.95)] == [Verdict.INCONCLUSIVE, Verdict.GO_ON]
 
 
@@ -65,7 +65,7 @@ def test_something_else_is_bayes_rule_over_look_alikes():
     def likelihood(yes):
         return yes[..., 0] * yes[..., 1] * (1 - yes[..., 7])
 
-    other = 0.3 * (0.95 * likelihood((CHANCES + mean) / 2).mean() + 0.05 * likelihood(stray))
+    other = 0.3 * (0.8 * likelihood(0.6 * CHANCES + 0.4 * (4 * mean - CHANCES) / 3).mean() + 0.2 * likelihood(stray))
     interview = MODEL.interview({"q0": "1", "q1": "1", "q7": "0"})
     assert interview.something_else == pytest.approx(other / (other + 0.7 * likelihood(CHANCES).mean()), rel=1e-4)
     assert interview.probabilities == pytest.approx(likelihood(CHANCES) / likelihood(CHANCES).sum(), abs=1e-6)
@@ -86,8 +86,30 @@ def test_a_patient_who_shares_one_finding_with_a_diagnosis_is_not_given_it():
     assert consulted(MODEL, stranger, MODEL.interview({"q0": "1"})).standing.verdict is Verdict.INCONCLUSIVE
 
 
-def test_a_complete_list_needs_no_confirming():
-    assert model_of(SIGNS, CHANCES, complete=True).interview({"q0": "1"}).standing.verdict is Verdict.CONFIDENT
+def test_a_complete_list_needs_no_confirming_but_one_answer_is_never_enough():
+    first = model_of(SIGNS, CHANCES, complete=True).interview({"q0": "1"})
+    assert first.standing.verdict is Verdict.GO_ON
+    assert first.answer_all({"q5": "0", "q10": "0"}).standing.verdict is Verdict.CONFIDENT
+    assert MODEL.interview({"q0": "1", "q5": "0", "q10": "0"}).standing.verdict is Verdict.GO_ON
+
+
+@pytest.mark.parametrize("complete", [False, True])
+def test_a_patient_who_cannot_answer_confirms_nothing(complete):
+    unknown = model_of(SIGNS, CHANCES, complete=complete).interview(dict.fromkeys(TYPICAL) | {"q0": "1"})
+    assert unknown.standing.verdict is Verdict.INCONCLUSIVE
+
+
+def test_a_warning_stands_until_something_else_is_less_likely_than_not():
+    model, rng, stood = model_of(SIGNS, CHANCES.clip(0.1, 0.9)), np.random.default_rng(0), 0
+    for _ in range(20):
+        interview, highest = model.interview(), 0
+        for count, place in enumerate(rng.permutation(20), 1):
+            interview = interview.answer(f"q{place}", str(int(rng.random() < 0.4)))
+            misfit = model.posterior_of(interview.codes).misfit[0]
+            highest = max(highest, misfit * (count > 2))
+            assert (interview.standing.phase is Phase.FITS_NOTHING) == (highest >= 0.9 and misfit > 0.5)
+            stood += highest >= 0.9 > misfit > 0.5
+    assert stood > 10
 
 
 @pytest.mark.parametrize("complete", [False, True])
@@ -97,8 +119,8 @@ def test_more_odd_answers_never_lift_the_warning(complete):
     for place in [0, 5, 10, 15, *rng.permutation([place for place in range(20) if place % 5])]:
         interview = interview.answer(f"q{place}", "1")
         standings.append(interview.standing)
-    assert {each.phase for each in standings[2:]} == {Phase.FITS_NOTHING}
-    assert Verdict.CONFIDENT not in {each.verdict for each in standings[2:]}
+    assert {each.phase for each in standings[3:]} == {Phase.FITS_NOTHING}
+    assert Verdict.CONFIDENT not in {each.verdict for each in standings[3:]}
 
 
 def test_the_oddest_answer_is_the_one_at_odds_with_the_rest():

@@ -128,18 +128,18 @@ def test_a_small_diagnosis_borrows_patterns_that_run_through_the_others(monkeypa
     rng = np.random.default_rng(0)
     habit, labels = rng.integers(2, size=(1400, 1)), (np.arange(1400) % 40 == 0).astype(int)
     values = (habit ^ (rng.random((1400, 12)) < 0.03)).astype(float)
-    values[labels == 1, -1] = np.nan
+    values[:, -1] = habit[:, 0] * (rng.random(1400) < 0.1) * (labels == 0)
     cases = cases_from(numbered_questions([2] * 12), values, labels)
 
-    def agreement():
-        """Of the last answer, which the small diagnosis never gave, with the first."""
+    def contrast():
+        """Of the last finding, which the small diagnosis never had, with the habit against without it."""
         mixture = fit(cases, TrainingSettings(components=2, runs=1, calibrate=False)).mixture
         own = mixture.theta[mixture.class_of == 1]
-        return own[own[:, 1].argmax(), -1]
+        return own[own[:, 1].argmax(), -1] / own[own[:, 1].argmin(), -1]
 
-    assert agreement() > 0.85
+    assert contrast() > 3
     monkeypatch.setattr("core.training.components.background_size", lambda _: Size(1, 1, 2))
-    assert agreement() < 0.6
+    assert contrast() < 1.5
 
 
 def test_rows_without_a_diagnosis_join_when_they_help():

@@ -52,6 +52,16 @@ def test_no_component_stands_for_fewer_than_ten_patients(visits, grouped):
     assert 100 * weights.min() >= 10 - 1e-2
 
 
+@pytest.mark.parametrize(("patients", "answerers"), [(6, 1), (200, 6)])
+def test_a_section_that_few_of_a_diagnosis_filled_in_gives_none_of_them_away(patients, answerers):
+    rng, labels = np.random.default_rng(0), np.repeat([0, 1], [200, patients])
+    values = rng.integers(2, size=(len(labels), 60)).astype(float)
+    values[200 + answerers :, 20:] = np.nan
+    mixture = fit(cases_from(numbered_questions([2] * 60), values, labels), RICHEST).mixture
+    guesses = mixture.theta[mixture.class_of == 1, 41::2] > np.nanmean(values[:, 20:], axis=0) + 1e-3
+    assert (guesses[:, None] == values[200 : 200 + answerers, 20:]).mean(axis=2).max() < 0.85
+
+
 @pytest.mark.parametrize("calibrate", [True, False])
 def test_an_answer_that_few_patients_gave_moves_no_odds_however_many_rows_hold_it(calibrate):
     cases = sample_cases(random_model(numbered_questions([2] * 4), sizes=(1, 1, 1)), 300)
