@@ -9,10 +9,12 @@ import numpy as np
 from core.errors import InputError
 from core.model import Model
 from core.progress import SILENT, Progress, Stage
-from core.support.arrays import Floats, Ints
+from core.support.arrays import Flags, Floats, Ints
+from core.support.case_columns import CASE
 from core.tables.apply.matching import match_cases
 from core.tables.formats.spreadsheets import write_spreadsheet
 from core.tables.loading import read_table
+from core.tables.shapes.stacking import latest_of_each_case
 from core.tables.table import Column, ReadOptions, Table
 from core.workflows.shares import Shares, shares_of
 
@@ -35,7 +37,9 @@ class Predictions:
     """(rows, leaders) places in `names`, likeliest first."""
     probabilities: Floats
     totals: Floats
-    """(diagnoses,) probabilities, summed over the rows that have an answer."""
+    """(diagnoses,) probabilities, summed over the rows that are `counted`."""
+    counted: Flags
+    """(rows,) it has an answer, and is no earlier copy of an exported case."""
     notes: tuple[str, ...]
     """Columns that are missing or unused, and cells that were taken as unknown."""
 
@@ -44,8 +48,7 @@ class Predictions:
 
     @property
     def shares(self) -> Shares:
-        cases = int(np.count_nonzero(self.answered))
-        return shares_of(self.names, self.totals, cases, len(self) - cases)
+        return shares_of(self.names, self.totals, int(self.counted.sum()), int((self.answered == 0).sum()))
 
     @property
     def header(self) -> list[str]:
@@ -83,17 +86,21 @@ def predict(
     codes, count = match.cases.codes(model.questionnaire), min(leaders, len(model.diagnoses))
     places, probabilities = np.empty((len(codes), count), dtype=np.int16), np.empty((len(codes), count))
     answered, totals = (codes >= 0).sum(axis=1), np.zeros(len(model.diagnoses))
+    latest = np.isin(table.rows, latest_of_each_case(table).rows) if table.find(CASE) else True
+    counted = (answered > 0) & latest
     size, predicting = _BATCH_PROBABILITIES // len(model.diagnoses), progress.part(0.2, 1, Stage.PREDICTING)
     for start in range(0, len(codes), size):
         batch = slice(start, min(start + size, len(codes)))
         posteriors = model.posteriors(
             codes[batch], progress=predicting.part(start / len(codes), batch.stop / len(codes))
         )
-        totals += (answered[batch] > 0) @ posteriors
+        totals += counted[batch] @ posteriors
         places[batch] = np.argsort(-posteriors, axis=1, kind="stable")[:, :count]
         probabilities[batch] = np.take_along_axis(posteriors, places[batch], axis=1)
     kept = tuple(column for column in table.columns if column.name in wanted.union(match.identifiers))
-    return Predictions(kept, table.rows, answered, model.diagnosis_names, places, probabilities, totals, match.notes)
+    return Predictions(
+        kept, table.rows, answered, model.diagnosis_names, places, probabilities, totals, counted, match.notes
+    )
 
 
 def save_predictions(predictions: Predictions, path: Path, progress: Progress = SILENT) -> None:

@@ -165,8 +165,8 @@ class PredictWindow(TableWindow):
 
         self._predictions = predictions
         self.grid.show_cells(predictions.header, len(predictions), cell)
-        self.tabs.setTabEnabled(1, bool(predictions.answered.any()))
-        if predictions.answered.any():
+        self.tabs.setTabEnabled(1, bool(predictions.counted.any()))
+        if predictions.counted.any():
             shares = predictions.shares
             said = "; ".join(f"{name}: {share_text(share)}" for name, share in shares.estimates.items())
             self.chart.plot(lambda figure, palette: draw_shares(figure, shares, palette), said)

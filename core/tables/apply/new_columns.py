@@ -50,7 +50,8 @@ class NewColumns:
                 raise refusal(self.table, question, column, strange)
         declared = [column.texts.index(text) for text in column.missing if text in column.texts]
         codes = np.flatnonzero(codes_outside(values, *seen)).tolist() if seen else []
-        if unknown := sorted({*refused, *declared, *codes}):
+        values[declared] = np.nan
+        if unknown := sorted({*refused, *codes}.difference(declared)):
             values[unknown] = np.nan
             texts = [column.texts[place] for place in unknown]
             cells, row = plural(int(column.counts[unknown].sum()), "cell"), self.table.first_row(column, texts[0])

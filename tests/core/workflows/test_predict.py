@@ -36,6 +36,12 @@ def test_every_row_gets_a_row(model, tmp_path):
     assert (found.shares.cases, found.shares.unanswered) == (3, 1)
 
 
+def test_a_case_that_was_exported_twice_has_two_rows_and_one_share(model, tmp_path):
+    found = predicted(model, tmp_path, "nextdx.case,nextdx.saved,wbc\na,2,16000\na,1,4000\n")
+    assert (len(found), found.shares.cases) == (2, 1)
+    assert found.shares.estimates["Flu"].value == pytest.approx(model.interview({"wbc": "16000"}).posterior["Flu"])
+
+
 def test_a_column_in_another_coding_or_unit_is_unknown(model, tmp_path):
     found = predicted(model, tmp_path, "fever,température,age\n" + "1,98.6,30\n2,101.2,30\n" * 4)
     assert found.probabilities[:, 0] == pytest.approx(leading(model, {"age": "30"}))
