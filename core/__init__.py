@@ -49,6 +49,8 @@ def train(
     saved = bool(project.plan.entries)  # its threshold for stopping lives in a validation
     project = replace(project, options=checked(project.options, reading))
     training = overridden(project.training, seed=seed, components=components, runs=runs, calibrate=calibrate)
+    # A DataFrame's columns may be numbered.
+    target, patient, site = (None if name is None else str(name) for name in (target, patient, site))
     named = None if saved and target == "diagnosis" else target  # a project knows its own
     copies = False if separate_rows else None
     headings = checked(Codebook(""), codebook) if codebook else None

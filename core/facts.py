@@ -76,6 +76,8 @@ class TrainingRecord:
     """The file format of the release that trained it. Patients' records can be read back from a format-1 model."""
     adaptations: tuple[Adaptation, ...] = ()
     """Oldest first."""
+    interviews: int = 0
+    """How many of the cases were recorded interviews, as opposed to whole forms."""
     other_columns: tuple[str, ...] = ()
     """The table's headers that are no question, so that a whole row can be given to an interview."""
 

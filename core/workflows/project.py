@@ -12,14 +12,7 @@ from core.files.project_file import Project, is_project, load_project
 from core.model import Model
 from core.progress import SILENT, Progress
 from core.tables.apply.matching import match_cases
-from core.tables.apply.preparing import (
-    NO_OVERRIDES,
-    NO_PLAN,
-    Overrides,
-    Prepared,
-    plan_table,
-    settled_cases,
-)
+from core.tables.apply.preparing import NO_OVERRIDES, NO_PLAN, Overrides, Prepared, plan_table, settled_cases
 from core.tables.loading import DataFrame, TableSource, read_table, read_tables
 from core.tables.plan.choices import Plan
 from core.tables.plan.diagnoses import diagnosis_key
@@ -128,16 +121,15 @@ def _read_test_file(project: Project, cases: PastCases, progress: Progress) -> t
         raise InputError("No test file is chosen. Choose one, or use another validation scheme.")
     if Path(path).suffix.lower() != Path(project.data).suffix.lower():
         options = replace(options, sheet=None, header_row=None, header_rows=None)
-    table = read_table(
-        path, options, progress.part(0, 0.7), known=[question.column for question in cases.questionnaire]
-    )
+    known = [question.column for question in cases.questionnaire]
+    table = read_table(path, options, progress.part(0, 0.7), known=known)
     target, patient, site = (
         name if name and table.find(name) else None for name in (plan.target, plan.patient, plan.site)
     )
     try:
         match = match_cases(table, cases, target or target_of(table, cases), patient, site, progress.part(0.7, 1), plan)
     except TableError as error:
-        raise TableError(
-            f"{error}{' It was read with the settings of the training table.' * (options != AUTOMATIC)}"
-        ) from None
+        if options == AUTOMATIC:
+            raise
+        raise TableError(f"{error} It was read with the settings of the training table.") from None
     return table, match.cases, tuple(f"{table.path.name}: {note}" for note in match.notes)

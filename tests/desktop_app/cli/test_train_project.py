@@ -126,6 +126,11 @@ def test_a_data_frame_gives_the_model_of_its_csv(project):
         assert fingerprint(core.train(source, **quick)) == fingerprint(wanted)
 
 
+def test_a_data_frames_columns_may_be_numbered(project):
+    frame = pandas.read_csv("cases.csv").set_axis(range(6), axis="columns")
+    assert "Flu" in core.train(frame, target=5, components=1, calibrate=False).diagnosis_names
+
+
 def test_the_api_takes_reading_settings_by_name(project):
     assert core.train("cases.csv", where=["ward = B"], components=1).training.cases == 38
     with pytest.raises(InputError, match="where"):
