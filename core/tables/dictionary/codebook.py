@@ -10,7 +10,8 @@ from core.errors import TableError
 from core.question import Answer, Question, Scale
 from core.support.cell_text import parse_number, spelling_key
 from core.tables.columns.unknowns import label_says_unknown
-from core.tables.dictionary.forms import described, with_choices, with_form_rules
+from core.tables.dictionary.fields import with_choices
+from core.tables.dictionary.forms import described, with_form_rules
 from core.tables.dictionary.importing import Imported
 from core.tables.dictionary.wording import unit_in, without_html, without_number
 from core.tables.plan.choices import Entry, Plan

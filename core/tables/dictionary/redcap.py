@@ -9,7 +9,8 @@ from core.support.cell_text import parse_number, spelling_key
 from core.tables.columns.unknowns import label_says_unknown
 from core.tables.concerns import ATTACHMENTS, BOOKKEEPING, DATE, FOLLOWS, FREE_TEXT, IDENTIFIER
 from core.tables.dictionary.conditions import tick_box_column
-from core.tables.dictionary.forms import described, left_off, with_choices, with_form_rules
+from core.tables.dictionary.fields import left_off, with_choices
+from core.tables.dictionary.forms import described, with_form_rules
 from core.tables.dictionary.importing import Imported, read_rules
 from core.tables.dictionary.meaning import FormMeaning
 from core.tables.dictionary.wording import option_wording, redcap_text, unit_in, without_html
@@ -69,7 +70,7 @@ def import_redcap(sheet: Table, table: Table, plan: Plan) -> Imported:
         for form in dict.fromkeys(field.form for field in fields)
     ]
     formulas = {field.name: field.choices for field in fields if field.kind == "calc"}
-    logic = {name: (rule, formulas.get(name, "")) for name, rule in rules.items()}
+    logic = {name: [_with_columns(text) for text in (rule, formulas.get(name, ""))] for name, rule in rules.items()}
     found = described(table, plan, [*(entry for entry, _ in made), *statuses], logic)
     asked = [e.question for e in found.plan.entries if e.question.width and e.reason != FOLLOWS]
     own_rules = {question.id: rules[question.column] for question in asked if question.column in rules}
@@ -78,6 +79,11 @@ def import_redcap(sheet: Table, table: Table, plan: Plan) -> Imported:
 
 def _column(sheet: Table, key: str) -> Column | None:
     return next((c for c in sheet.columns if c.name.lower().replace("_", " ").startswith(_HEADINGS[key])), None)
+
+
+def _with_columns(rule: str) -> str:
+    """`[pain(1)]` → `[pain___1]`"""
+    return re.sub(r"(\w+)\(([^()]+)\)\]", lambda box: f"{tick_box_column(box[1], box[2])}]", rule)
 
 
 def _entries(field: _Field) -> Iterator[Entry]:

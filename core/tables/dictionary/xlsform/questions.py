@@ -12,7 +12,8 @@ from core.tables import concerns
 from core.tables.columns.questions import YES_OR_NO
 from core.tables.columns.unknowns import label_says_unknown
 from core.tables.dictionary.exports import field_in
-from core.tables.dictionary.forms import described, left_off, with_choices, with_form_rules
+from core.tables.dictionary.fields import left_off, with_choices
+from core.tables.dictionary.forms import described, with_form_rules
 from core.tables.dictionary.importing import Imported, rule_not_applied
 from core.tables.dictionary.syntax import names_in
 from core.tables.dictionary.wording import PIPED, option_wording, unit_in, without_number, xlsform_text

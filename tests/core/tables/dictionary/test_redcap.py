@@ -103,8 +103,9 @@ def test_kinds_of_field_and_their_wording(tmp_path):
     ]
     fields += [field("w", "text", "Weight [kg] if < 5 or > 9 years [kg]", validation="number")]
     fields += [field("a", "yesno", rule="[g] <> ''"), field("b", "yesno", rule="[g] > 1 or sum([a], [w]) > 50")]
-    fields += [field("type", "yesno", rule="[dx] = '1'")]
-    cells = {"post": [3000, 6000], "g": [1, 2], "w": range(5, 30), "a": "01", "b": "01", "type": "01"}
+    fields += [field("drug", "checkbox", choices="A, Aspirin", rule="[dx] = '1'")]
+    fields += [field("type", "yesno", rule="[drug(A)] = '1'")]
+    cells = {"post": [3000, 6000], "g": [1, 2], "w": range(5, 30), "a": "01", "b": "01", "drug___a": "01", "type": "01"}
     prepared = project(tmp_path, fields, lambda rng: {name: rng.choice(texts) for name, texts in cells.items()})
     questions = prepared.cases.questionnaire
     assert [prepared.plan.entry(name).reason for name in ("post", "type")] == [IDENTIFIER, FOLLOWS]
