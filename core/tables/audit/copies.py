@@ -5,7 +5,7 @@ chance would bring. With few questions or sparse ticks that number is high, and 
 
 Questions hang together, so that reckoning alone would find too much. A *sure* likeness is most unlikely even among the
 row's nearest neighbours, and stands apart from them. A *likely* one is only unusual in the diagnosis as a whole, and
-is believed in a table where many rows have a *striking* one.
+is believed in a table where many rows have a *striking* one. Neither counts if rows of other diagnoses are as near.
 """
 
 from dataclasses import dataclass
@@ -54,7 +54,8 @@ def find_copies(codes: Ints, labels: Ints, progress: Progress = SILENT) -> Ints:
     hashes, firsts, kind_of, repeats = np.unique(hashes, return_index=True, return_inverse=True, return_counts=True)
     sample = codes[:, rng.integers(len(labels), size=2000)]
     shares = np.stack([np.bincount(column, minlength=256) for column in sample]) / sample.shape[1]
-    kinds = _Kinds(codes, firsts, hashes, repeats, shares)
+    answers = np.unique(hashes - labels[firsts].astype(np.uint64), return_inverse=True)[1]
+    kinds = _Kinds(codes, firsts, hashes, repeats, np.bincount(answers, repeats)[answers] - repeats, shares)
     links, tried = _search(kinds, labels[firsts], rng, progress)
     equal = links["left"] == links["right"]
     believed = links["sure"].copy()
@@ -79,6 +80,8 @@ class _Kinds:
     hashes: Ints
     """Sums over the columns, so that the hash of a row with some answers changed follows from those of others."""
     repeats: Ints
+    elsewhere: Floats
+    """Rows with the same answers and another diagnosis."""
     shares: Floats
     """(columns, 256) of each answer in the table."""
 
@@ -95,13 +98,14 @@ def _search(
     found, tried = [], np.zeros(len(labels), dtype=bool)
     by_label, done = np.argsort(labels, kind="stable"), 0
     for own in np.split(by_label, np.flatnonzero(np.diff(labels[by_label])) + 1):
+        others = rng.permutation(np.flatnonzero(labels != labels[own[0]]))[:_BLOCK]
         for _ in range(_MOST_PASSES if len(own) > _BLOCK else 1):
             keys = rng.permutation(len(kinds.codes))[:24]
             alike = own[np.lexsort([kinds.codes[key, kinds.firsts[own]] for key in keys])]
             blocks = np.array_split(alike, -(-len(own) // _BLOCK))
             first = blocks.pop(rng.integers(len(blocks)))
             progress.report(done / len(labels))
-            links = _judge(kinds, first)
+            links = _judge(kinds, first, others)
             found.append(links)
             new = (linked[links["left"]] != linked[links["right"]]) | ~tried[links["left"]]
             news = len(np.unique(links["left"][new & links["striking"]])) + 3 * (new & links["sure"]).sum()
@@ -110,18 +114,18 @@ def _search(
                 break
             for block in blocks:
                 progress.report(done / len(labels))
-                found.append(_judge(kinds, block))
+                found.append(_judge(kinds, block, others))
             links, tried[own] = np.concatenate(found[-len(blocks) - 1 :]), True
             linked = link_groups(linked, links["left"], links["right"])
         done += len(own)
     return np.concatenate(found), tried
 
 
-def _judge(kinds: _Kinds, block: Ints) -> NDArray[np.void]:
+def _judge(kinds: _Kinds, block: Ints, others: Ints) -> NDArray[np.void]:
+    """`others` are kinds of row with other diagnoses."""
     codes, repeats, count = kinds.codes[:, kinds.firsts[block]], kinds.repeats[block], len(block)
-    apart = np.zeros((count, count), dtype=np.uint8)
-    for column in codes[(codes != codes[:, :1]).any(axis=1)]:
-        apart += (column[:, None] != column).view(np.uint8)
+    varying = codes[(codes != codes[:, :1]).any(axis=1)]
+    apart = _differences(varying, varying)
     nearest = np.argsort(apart, axis=1, kind="stable")[:, :_NEIGHBOURS]
     distances = np.take_along_axis(apart, nearest, axis=1).astype(int)
     # How far off other patients are: the last of the neighbours, or else any row of the table.
@@ -137,18 +141,30 @@ def _judge(kinds: _Kinds, block: Ints) -> NDArray[np.void]:
     found[:, 0] = repeats[rows] - 1
     nearby, overall, peculiar = _by_chance(kinds, block, apart, nearest, distances)
 
+    # Rows that skip the same sections are near each other whatever their diagnoses.
+    across = np.sort(_differences(codes[:, rows], kinds.codes[:, kinds.firsts[others]]), axis=1, kind="stable")
+    special = 2 * distances < across[:, 2:3] if len(others) > 2 else np.ones_like(distances, dtype=bool)
+    special[:, 0] = 2 * kinds.elsewhere[block[rows]] < repeats[rows]
     isolated = (distances <= far / 4) & (beyond >= np.maximum(3 * distances, np.maximum(far / 3, 2)))
     isolated[:, 0] |= peculiar
-    sure = isolated & (_poisson_tail(found, nearby) < _FALSE_ALARM / count)
+    sure = isolated & special & (_poisson_tail(found, nearby) < _FALSE_ALARM / count)
     sure[:, 1:] = np.logical_or.accumulate(sure[:, :0:-1], axis=1)[:, ::-1]  # and so are any that are nearer
     likely = (overall < np.where(distances, 1, found) / 4) & (distances <= far / 2)
     subtype = (distances[:, -1:] <= far / 2) & (distances > far / 8) & (count > _MOST_NEAR)
-    striking = likely & (distances <= far / 3) & ~subtype & ((distances == 0) | (overall < _FALSE_ALARM))
+    striking = likely & special & (distances <= far / 3) & ~subtype & ((distances == 0) | (overall < _FALSE_ALARM))
     row, rank = np.nonzero(sure | likely)
     links = np.zeros(len(row), dtype=_LINK)
     links["left"], links["right"] = block[rows[row]], block[nearest[row, rank]]
     links["sure"], links["striking"] = sure[row, rank], striking[row, rank]
     return links
+
+
+def _differences(rows: Ints, others: Ints) -> Ints:
+    """(rows, others) the number of columns in which they differ. Both are (columns, rows)."""
+    apart = np.zeros((rows.shape[1], others.shape[1]), dtype=np.uint8)
+    for column, other in zip(rows, others, strict=True):
+        apart += (column[:, None] != other).view(np.uint8)
+    return apart
 
 
 def _by_chance(kinds: _Kinds, block: Ints, apart: Ints, nearest: Ints, distances: Ints) -> tuple[Floats, Floats, Flags]:
@@ -191,8 +207,9 @@ def _recombined(hashes: Ints, repeats: Ints, apart: Ints, nearest: Ints) -> floa
     Columns that repeat each other, as one question spread over several does, make equal rows look rarer than they are.
     This count needs no such reckoning, so it shows by how much.
     """
-    left, right = np.triu_indices(min(nearest.shape[1] - 1, 6), 1)
-    row, one, other = nearest[:, :1], nearest[:, left + 1], nearest[:, right + 1]
+    others = nearest[:, 1 : _MOST_NEAR + 3][:, -6:]  # the very nearest may be the patient's own
+    left, right = np.triu_indices(others.shape[1], 1)
+    row, one, other = nearest[:, :1], others[:, left], others[:, right]
     separate = apart[one, other] == apart[row, one].astype(int) + apart[row, other]
     wanted = (hashes[one] + hashes[other] - hashes[row])[separate]
     order = np.argsort(hashes)

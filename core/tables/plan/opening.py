@@ -46,9 +46,11 @@ def opening_suggestions(plan: Plan) -> tuple[Decision[Plan], ...]:
     free = sorted(own, key=lambda question: bool(question.condition))  # a form may put all behind its consent
     complaint = [q.column for q in free if _says_complaint(q)][:1]
     known = [q.column for fits in (_is_age, _is_sex) for q in [q for q in free if fits(q)][:1]]
-    return tuple(
+    found = (
         _suggestion(plan, topic, names) for topic, names in ((COMPLAINT, complaint), (ALWAYS_KNOWN, known)) if names
     )
+    # One that was accepted here stays in the list. What a dictionary already asks first needs no suggesting.
+    return tuple(each for each in found if each.taken == "later" or (each.columns[0], each.topic.code) in plan.settled)
 
 
 def _suggestion(plan: Plan, topic: Topic, names: list[str]) -> Decision[Plan]:
@@ -58,7 +60,7 @@ def _suggestion(plan: Plan, topic: Topic, names: list[str]) -> Decision[Plan]:
 
     taken = "first" if all(question.ask_first for question in plan.used if question.column in names) else "later"
     words = {"it": "them", "they": "They are"} if len(names) > 1 else {"it": "it", "they": "It is"}
-    worded = {question.column: question.wording for question in plan.used if not question.option_of}
+    worded = {question.column: question.wording for question in plan.used if question.form and not question.option_of}
     words["asked"] = quoted([worded.get(name, name) for name in names])
     return Decision(topic, tuple(names), taken, True, settle, words)
 

@@ -73,9 +73,3 @@ def _edges(values: Floats, scale: Scale) -> Floats:
         step = max(1.0, np.ceil((high - low + 1) / _BARS))
         return np.arange(np.floor(low), high + 1.001 * step, step, dtype=float)
     return np.linspace(low, high, _BARS + 1)
-
-
-def plan_notes(table: Table, plan: Plan) -> tuple[str, ...]:
-    from core.tables.plan import notes
-
-    return notes.plan_notes(table, plan)

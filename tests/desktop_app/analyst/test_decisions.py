@@ -14,7 +14,7 @@ def test_opening_questions_are_suggested_and_taken_in_one_click(start, tmp_path)
     page = analyst.go(analyst.window.questions)
     assert not any(question.ask_first for question in analyst.window.draft.plan.used)
     row = row_of(page, "always_known")
-    assert row.question.text() == 'Open each case with "Age" and "Sex"?'
+    assert row.question.text() == 'Open each case with "Age" and "sex"?'
     analyst.click(row.options["first"])
     assert [q.id for q in analyst.window.draft.plan.used if q.ask_first] == ["Age", "sex"]
     analyst.click(page.undo)

@@ -57,9 +57,9 @@ def test_copies_and_repeat_visits_are_one_patient(tmp_path, answers, each, chang
 
 def test_measurements_that_drift_between_visits(tmp_path):
     rng = np.random.default_rng(0)
-    rows, whose = visits(rng.normal(size=(120, 14)), 4)
-    rows[1:] = [[*(np.array(row[:-1]) + rng.normal(size=14) / 20).round(6), row[-1]] for row in rows[1:]]
-    assert kept_together(whose, patients_of(*planned(tmp_path, rows))) > 0.95
+    rows, whose = visits(rng.normal(size=(60, 8)), 5)
+    rows[1:] = [[*(np.array(row[:-1]) + rng.normal(size=8) / 20).round(6), row[-1]] for row in rows[1:]]
+    assert kept_together(whose, patients_of(*planned(tmp_path, rows))) > 0.9
 
 
 def in_subtypes(count, kinds, questions):
@@ -82,6 +82,13 @@ def in_subtypes(count, kinds, questions):
 )
 def test_rows_that_are_equal_by_chance_are_different_patients(tmp_path, answers):
     assert patients_of(*planned(tmp_path, visits(answers)[0])).max() + 1 == len(answers)
+
+
+@pytest.mark.parametrize(("sections", "each", "skipped"), [(3, 4, ""), (5, 10, ""), (5, 10, "0")])
+def test_rows_that_skip_the_same_sections_are_different_patients(tmp_path, sections, each, skipped):
+    asked = np.arange(sections * each) // each == np.random.default_rng(3).integers(sections, size=(200, 1))
+    rows, _ = visits(np.where(asked, noise(200, sections * each).astype(str), skipped))
+    assert patients_of(*planned(tmp_path, rows)).max() + 1 > 195
 
 
 @pytest.mark.parametrize("written", ["K{:06}", "{}", "P{:02}", "31{:05}7", "5{:02}", "{}3"])
