@@ -60,6 +60,8 @@ def provide(path, target="diagnosis"):
 @pytest.mark.parametrize("text", list(examples()))
 def test_an_example_runs(text, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("NEXTDX_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("NEXTDX_SITE", str(tmp_path / "site"))
     written = re.findall(r" (?:-o|--shares) (\S+)", text)
     if "form.xlsx" in text:
         odk = Odk(write_form(tmp_path))

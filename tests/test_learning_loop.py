@@ -25,6 +25,8 @@ def patients(count, seed):
 
 def test_a_model_learns_from_its_use(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("NEXTDX_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("NEXTDX_SITE", str(tmp_path / "site"))
     write_patients(tmp_path / "study.csv", patients(36, seed=1))
     unseen = write_patients(tmp_path / "unseen.csv", patients(3000, seed=2))
     settings = ["--target", "diagnosis", "--components", "1", "--folds", "2", "--json"]
@@ -37,7 +39,7 @@ def test_a_model_learns_from_its_use(tmp_path, monkeypatch, capsys):
 
     assert main(["train", "study.csv", "monday.csv", "again.xlsx", "-o", "second.nextdx", *settings]) == 0
     second = core.load("second.nextdx")
-    assert second.training.cases == 36 + 240
+    assert (second.training.cases, second.training.interviews) == (36 + 240, 240)
     assert json.loads(capsys.readouterr().out)["cases"] == 36, "only whole forms are scored as whole forms"
     assert [(q.id, q.labels) for q in second.questions] == [(q.id, q.labels) for q in first.questions]
     assert right(second, unseen) > right(first, unseen) + 0.03

@@ -89,7 +89,7 @@ def train_project(
         trained = train_and_validate(cases, project.training, project.scheme, training, test, with_subtypes)
     else:
         trained = Trained(fit(cases, project.training, training), None, ())
-    return Built(described_by(project, _translated(trained, plan)), tested, notes, origin_of(table, plan, tested))
+    return Built(described_by(project, _completed(trained, plan, cases)), tested, notes, origin_of(table, plan, tested))
 
 
 def model_warnings(model: Model, project: Project) -> tuple[str, ...]:
@@ -108,10 +108,13 @@ def described_by(project: Project, trained: Trained) -> Trained:
     return trained.described(named_after(project.facts, project.data), project.diagnoses, project.threshold)
 
 
-def _translated(trained: Trained, plan: Plan) -> Trained:
+def _completed(trained: Trained, plan: Plan, cases: PastCases) -> Trained:
+    """With what training itself has no use for: the diagnoses' translations, and the number of interviews."""
     names = {answer.label: answer.translations for answer in plan.diagnosis_labels}
     diagnoses = tuple(replace(each, translations=names.get(each.name, ())) for each in trained.model.diagnoses)
-    return replace(trained, model=replace(trained.model, diagnoses=diagnoses))
+    interviews = 0 if cases.whole is None else int((~cases.whole & (cases.labels >= 0)).sum())
+    record = replace(trained.model.training, interviews=interviews)
+    return replace(trained, model=replace(trained.model, diagnoses=diagnoses, training=record))
 
 
 def _read_test_file(project: Project, cases: PastCases, progress: Progress) -> tuple[Table, PastCases, tuple[str, ...]]:
