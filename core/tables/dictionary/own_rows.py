@@ -28,9 +28,10 @@ from core.tables.vocabulary import quoted
 
 
 def is_own(sheet: Table, surely: bool = False) -> bool:
-    """A codebook may have a column "Column" too, but then most of its others are not ours."""
+    """A codebook may have a column "Column" too, but then most of its others are not ours, and none is only ours."""
     columns, _ = columns_by_heading(sheet, "")
-    return "Column" in columns and 2 * len(columns) > len(sheet.columns) + surely
+    only_ours = columns.keys() - {"Column", "Type", "Unit", "Help", "Answers"}
+    return "Column" in columns and (bool(only_ours) or 2 * len(columns) > len(sheet.columns) + surely)
 
 
 def import_own(sheet: Table, table: Table, plan: Plan) -> Imported:

@@ -80,6 +80,11 @@ def test_a_short_dictionary_changes_only_what_it_names(tmp_path):
         assert sum(named in note for note in prepared.notes) == 1
 
 
+def test_a_dictionary_may_have_many_columns_of_its_own(tmp_path):
+    path = write(tmp_path, [["Column", "Wording", "By", "On", "Why"], ["fever", "Hot?", "", "", ""]], "dictionary.csv")
+    assert import_dictionary(path, *planned(tmp_path, clinic())).plan.entry("fever").question.wording == "Hot?"
+
+
 @pytest.mark.parametrize(
     ("heading", "name", "cell", "message"),
     [
