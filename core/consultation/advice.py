@@ -115,6 +115,8 @@ def _grounds(interview: Interview, verdict: Verdict) -> tuple[str, str]:
     if phase is Phase.CONFIRMING:
         if any(each.ask_first and interview.offered[at] for at, each in enumerate(interview.model.questions)):
             return f"{state} {leader}", "Keep asking. It leads, but there are questions that this model always asks."
+        if not interview.something_else:  # the list of diagnoses is complete
+            return f"{state} {leader}", f"{going_on} It leads, but on few answers, and any answer can be a slip."
         checked = "the patient has it, and not something that the model does not know"
         return f"{state} {leader}", f"{going_on} It leads, and what comes next checks that {checked}."
     return state, f"{going_on} {leads}, short of the {threshold * 100:g}% that this model asks for."

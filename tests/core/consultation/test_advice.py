@@ -22,7 +22,9 @@ def two(yes_rates, **first):
     )
 
 
-MODEL = two([(0.7, 0.3), (0.97, 0.03), (0.99, 0.01), (0.5, 0.5)])
+MODEL = two([(0.7, 0.3), (0.97, 0.03), (0.99, 0.01), *[(0.5, 0.5)] * 3])
+IDLE = {"q4": "no", "q5": "no"}
+"""Answers that tell nothing, since advice to stop needs three."""
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +38,7 @@ def validated():
 def test_verdicts_are_the_strings_of_the_command():
     assert [verdict.name for verdict in Verdict] == [verdict.name for verdict in stopping.Verdict]
     assert json.dumps(list(Verdict)) == '["go_on", "held_back", "confident", "inconclusive"]'
-    assert MODEL.interview({"q1": "yes"}).advice.verdict == "confident"
+    assert MODEL.interview({"q1": "yes", **IDLE}).advice.verdict == "confident"
 
 
 def test_short_of_the_threshold():
@@ -47,16 +49,16 @@ def test_short_of_the_threshold():
 
 
 def test_a_stop_gives_the_track_record_of_its_own_diagnosis(validated):
-    interview = validated.interview({"q1": "yes"})
+    interview = validated.interview({"q1": "yes", **IDLE})
     advice = advise(interview)
     assert (advice.headline, advice.stop, advice.warning) == ("Confirmed: Cold", True, "")
     assert "Cold was right in 97% of the 100 cases that ended this way (95% interval 92% to 99%)" in advice.text
-    assert "Sepsis was right in 80% of the 80 cases" in advise(validated.interview({"q1": "no"})).track_record
+    assert "Sepsis was right in 80% of the 80 cases" in advise(validated.interview({"q1": "no", **IDLE})).track_record
     assert "on the training mix" in advise(interview.with_prevalence({"Cold": 2, "Sepsis": 1})).track_record
 
 
 def test_no_track_record_is_invented():
-    assert "not been validated" in advise(MODEL.interview({"q1": "yes"})).track_record
+    assert "not been validated" in advise(MODEL.interview({"q1": "yes", **IDLE})).track_record
 
 
 def test_a_leader_is_not_near_certain_until_it_is_confirmed():
@@ -71,7 +73,7 @@ def test_a_leader_is_not_near_certain_until_it_is_confirmed():
 
 
 def test_inconclusive_is_a_result_that_says_why():
-    interview = MODEL.interview({"q0": "yes", "q1": None, "q2": None})
+    interview = MODEL.interview({"q0": "yes", "q1": None, "q2": None, **IDLE})
     advice = advise(interview)
     assert (advice.headline, advice.stop) == ("Inconclusive", True)
     assert "no question left would tell" in advice.reason
@@ -79,7 +81,7 @@ def test_inconclusive_is_a_result_that_says_why():
 
 
 def test_a_cant_miss_diagnosis_holds_the_advice_back_until_its_expected_loss_is_small():
-    interview = with_miss_costs(MODEL, Sepsis=20).interview({"q1": "yes"})
+    interview = with_miss_costs(MODEL, Sepsis=20).interview({"q1": "yes", **IDLE})
     advice = advise(interview)
     assert (advice.verdict, advice.stop, advice.urgent) == (Verdict.HELD_BACK, False, "")
     assert "Sepsis (3%)" in advice.reason
