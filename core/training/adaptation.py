@@ -17,6 +17,8 @@ _OFFSET_SPREAD = 1.0
 """Before any local case is seen, a diagnosis is expected to be about e times as common, or as rare, at most."""
 _TEMPERATURE_SPREAD = 0.5
 """Of the temperature's logarithm."""
+_TRAINING_MIX_CASES = 20
+"""In the local mix, the training mix counts as this many cases."""
 _BATCH_CELLS = 1 << 21
 
 
@@ -36,18 +38,29 @@ class Recalibration:
 class _Odds:
     """Log odds in the parts that recalibration treats differently."""
 
-    fixed: Floats
-    """(cases, diagnoses) the part of the prior that stays, so that a case without answers keeps its prior."""
+    priors: Floats
+    """(diagnoses,) all that is known of a case without answers."""
     scaled: Floats
+    """(cases, diagnoses) what the temperature acts on."""
     said: Floats
     """(cases, 1) n / (n + 1) for n answers: how much of an offset applies."""
 
     def take(self, places: Ints) -> "_Odds":
-        return _Odds(self.fixed[places], self.scaled[places], self.said[places])
+        return replace(self, scaled=self.scaled[places], said=self.said[places])
+
+    def log_odds(self, point: Floats) -> Floats:
+        """`point` is the log of the inverse temperature, and then the offsets."""
+        log_odds: Floats = (
+            (1 - self.said) * np.log(self.priors) + np.exp(point[0]) * self.scaled + self.said * point[1:]
+        )
+        return log_odds
 
     def probabilities(self, point: Floats) -> Floats:
-        """`point` is the log of the inverse temperature, and then the offsets."""
-        return softmax(self.fixed + np.exp(point[0]) * self.scaled + self.said * point[1:])
+        return softmax(self.log_odds(point))
+
+    def with_mix_of(self, labels: Ints) -> "_Odds":
+        counts = np.bincount(labels, minlength=len(self.priors)) + _TRAINING_MIX_CASES * self.priors
+        return replace(self, priors=counts / counts.sum())
 
 
 def recalibrate(model: Model, cases: PastCases, seed: int = 0, progress: Progress = SILENT) -> Recalibration:
@@ -58,12 +71,14 @@ def recalibrate(model: Model, cases: PastCases, seed: int = 0, progress: Progres
     folds = stratified_folds(cases, np.arange(len(cases)), _FOLDS, np.random.default_rng(seed))
     for number, held_out in enumerate(folds):
         others = training_places(cases, held_out)
-        point = _fit(odds.take(others), labels[others], progress.part(0.3, 0.9).fold(number, len(folds)))
-        after[held_out] = odds.take(held_out).probabilities(point)
+        local = odds.with_mix_of(labels[others])
+        point = _fit(local.take(others), labels[others], progress.part(0.3, 0.9).fold(number, len(folds)))
+        after[held_out] = local.take(held_out).probabilities(point)
     _, patients = np.unique(units(cases), return_inverse=True)
     gains = np.bincount(patients, log_losses(before, labels) - log_losses(after, labels))
     helps = bool(gains.mean() > gains.std(ddof=1) / np.sqrt(len(gains)))
-    return Recalibration(_with(model, _fit(odds, labels, progress.part(0.9, 1))), before, after, helps)
+    local = odds.with_mix_of(labels)
+    return Recalibration(_with(model, local.priors, _fit(local, labels, progress.part(0.9, 1))), before, after, helps)
 
 
 def log_losses(probabilities: Floats, labels: Ints) -> Floats:
@@ -79,9 +94,8 @@ def _odds(model: Model, codes: Ints, progress: Progress) -> _Odds:
         batch = slice(start, start + size)
         log_odds[batch] = model.posterior_of(codes[batch]).log_odds
     said = (answered / (answered + 1))[:, None]
-    fixed = (1 - said) * np.log(model.mixture.priors)
-    scaled = log_odds - fixed
-    return _Odds(fixed, scaled - scaled.max(axis=1, keepdims=True), said)
+    scaled = log_odds - (1 - said) * np.log(model.mixture.priors)
+    return _Odds(model.mixture.priors, scaled - scaled.max(axis=1, keepdims=True), said)
 
 
 def _fit(odds: _Odds, labels: Ints, progress: Progress) -> Floats:
@@ -91,7 +105,7 @@ def _fit(odds: _Odds, labels: Ints, progress: Progress) -> Floats:
 
     def loss_and_gradient(point: Floats) -> tuple[float, Floats]:
         progress.report(0)
-        log_odds = odds.fixed + np.exp(point[0]) * odds.scaled + odds.said * point[1:]
+        log_odds = odds.log_odds(point)
         loss = (np.logaddexp.reduce(log_odds, axis=1) - log_odds[rows, labels]).sum()
         errors = softmax(log_odds)
         errors[rows, labels] -= 1
@@ -104,9 +118,13 @@ def _fit(odds: _Odds, labels: Ints, progress: Progress) -> Floats:
     return list(descend(loss_and_gradient, start, curvature, _STEPS))[-1][0]
 
 
-def _with(model: Model, point: Floats) -> Model:
-    """The same arithmetic in the model's own evidence weights, so that every output follows it."""
-    scale, evidence = float(np.exp(point[0])), model.evidence
-    offsets = scale * evidence.offsets + (scale - 1) * np.log(model.mixture.priors) + point[1:]
+def _with(model: Model, priors: Floats, point: Floats) -> Model:
+    """The same arithmetic in the model's own parameters, so that every output follows it.
+
+    The local mix goes into the priors, and not the offsets, so that a prevalence typed later takes its place.
+    """
+    scale, evidence, mixture = float(np.exp(point[0])), model.evidence, model.mixture
+    offsets = scale * (evidence.offsets + np.log(mixture.priors)) + point[1:] - np.log(priors)
     evidence = replace(evidence, class_scale=scale * evidence.class_scale, offsets=offsets - offsets.mean())
-    return replace(model, evidence=evidence)
+    weights = mixture.weights * (priors / mixture.priors)[mixture.class_of]
+    return replace(model, evidence=evidence, mixture=replace(mixture, weights=weights))

@@ -68,6 +68,8 @@ def adapt(
     """Without a `target`, the column that holds the model's diagnoses is used."""
     if model.training.grouped:
         raise InputError("This model finds groups, which have no right answer to adapt to. Use one with diagnoses.")
+    if table.interviews is not None:
+        raise TableError("Adapting takes whole forms or exports of saved cases, not both at once. Give one kind.")
     require_settled(table.decisions)
     match = match_cases(table, model, target or target_of(table, model), patient, progress=progress.part(0, 0.2))
     notes, labels = list(match.notes), match.cases.labels

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from core.facts import HOLDS_PATIENT_DATA
 from core.files.model_file import SUFFIX, load, save
-from core.tables.loading import read_table
+from core.tables.loading import read_tables
 from core.workflows.adapt import adapt
 from desktop_app.cli.table_flags import add_data, read_options
 from desktop_app.support.console import check_output, show, show_json, showing_progress, tell
@@ -15,7 +15,7 @@ from desktop_app.support.console import check_output, show, show_json, showing_p
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add = parser.add_argument
     add("model", type=Path, metavar="MODEL")
-    add_data(parser)
+    add_data(parser, several=True)
     add("-o", "--output", type=Path, required=True, metavar="LOCAL", help=f"the model to write, such as local{SUFFIX}")
     add("--target", metavar="COLUMN", help="the diagnosis column (default: the one that holds the model's diagnoses)")
     add("--patient", metavar="COLUMN", help="the column that tells which rows are one patient's")
@@ -24,11 +24,11 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     options = parser.parse_args(arguments)
     if options.seed < 0:
         parser.error("--seed takes a number from 0")
-    check_output(options.output, [SUFFIX], [options.model, options.data], any_new=True)
+    check_output(options.output, [SUFFIX], [options.model, *options.data], any_new=True)
     model = load(options.model)
     with showing_progress() as progress:
         known = [question.column for question in model.questions]
-        table = read_table(options.data, read_options(options), progress.part(0, 0.3), known=known)
+        table = read_tables(options.data, read_options(options), progress.part(0, 0.3), known=known)
         adapted = adapt(model, table, options.target, options.patient, options.seed, progress.part(0.3, 1))
     save(adapted.model, options.output)
     tell(*adapted.notes, f"Saved {options.output}{'' if adapted.changed else ', unchanged'}.")

@@ -31,6 +31,12 @@ def as_one(tables: Sequence[Table], rules: Sequence[str]) -> Table:
         return main
     [interviews], names = more, listing([export.path.name for export in exports])
     added = f"Added {plural(len(interviews), 'recorded interview')} from {names}, read with this table's questions."
+    confirmed = interviews.find(case_columns.CONFIRMED)
+    if provisional := int(confirmed.holds("no").sum()) if confirmed else 0:
+        added += (
+            f" In {provisional:,} the diagnosis is not confirmed, and may echo the model's own. "
+            f'To leave those out, keep only rows where "{case_columns.CONFIRMED} != no" (--where).'
+        )
     return replace(main, interviews=interviews if len(interviews) else None).noting(added)
 
 

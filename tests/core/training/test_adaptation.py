@@ -30,11 +30,18 @@ def test_a_planted_temperature_and_offsets_are_recovered_and_the_model_follows_t
     model = random_model(numbered_questions([3] * 6), sizes=(1, 2, 1))
     model = replace(model, evidence=replace(model.evidence, class_power=0.2, offsets=np.array([0.3, 0, -0.3])))
     codes = sample_cases(model, 8000, gaps=0.3).codes(model.questionnaire)
-    planted, odds = np.array([np.log(0.5), 1, -0.4, -0.6]), _odds(model, codes, SILENT)
+    planted, odds = np.array([np.log(0.5), 1, -0.4, -0.6]), _odds(model, codes, SILENT).with_mix_of(np.zeros(30, int))
     true = odds.probabilities(planted)
-    np.testing.assert_allclose(_with(model, planted).posteriors(codes), true, atol=1e-5)
+    np.testing.assert_allclose(_with(model, odds.priors, planted).posteriors(codes), true, atol=1e-5)
     labels = (np.random.default_rng(1).random((len(true), 1)) > true.cumsum(axis=1)).sum(axis=1)
     assert _fit(odds, labels, SILENT) == pytest.approx(planted, abs=0.1)
+
+
+def test_an_adapted_model_starts_from_the_local_mix():
+    study, local, _ = two_sites(0, local=500)
+    cases = as_cases(local)
+    adapted = recalibrate(fit(as_cases(study), QUICK), cases).model
+    np.testing.assert_allclose(adapted.interview().probabilities, cases.counts / 500, atol=0.015)
 
 
 def test_a_patient_is_never_scored_by_a_fit_that_saw_them():

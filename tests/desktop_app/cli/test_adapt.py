@@ -56,6 +56,12 @@ def test_without_a_gain_the_model_is_left_alone(files, tmp_path, capsys):
     assert (tmp_path / "local.nextdx").read_bytes() == model.read_bytes()
 
 
+def test_several_workstations_tables_are_one(files, tmp_path, capsys):
+    assert main(["adapt", *map(str, files), "-o", str(tmp_path / "local.nextdx"), "--json"]) == 0
+    said = json.loads(capsys.readouterr().out)
+    assert (said["cases"], said["source"]) == (200, "same.csv")
+
+
 def test_only_confirmed_cases_count(files, tmp_path, capsys):
     local = table_of(tmp_path, "few.csv", two_sites(0)[1], **{"nextdx.confirmed": ["yes"] * 12 + ["no"] * 88})
     assert main(["adapt", str(files[0]), str(local), "-o", str(tmp_path / "local.nextdx")]) != 0

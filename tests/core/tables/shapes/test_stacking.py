@@ -73,6 +73,15 @@ def test_interviews_are_read_with_the_studys_questions_and_each_counts_once(tmp_
         read_tables(sources, ReadOptions(encoding="cp1252", where=("ward = A",)))
 
 
+def test_provisional_outcomes_are_pointed_out_and_can_be_left_out(tmp_path):
+    saved = "nextdx.case,nextdx.confirmed,age,diagnosis\na,no,30,Flu\nb,yes,40,Flu\n"
+    sources = [write(tmp_path, clinic()), write(tmp_path, saved, "saved.csv")]
+    assert "In 1 the diagnosis is not confirmed" in read_tables(sources).notes[-1]
+    assert read_tables(sources, ReadOptions(where=("nextdx.confirmed != no",))).interviews.column("age").texts == (
+        "40",
+    )
+
+
 def test_diagnosis_columns_of_two_names_are_one(tmp_path):
     table = read_tables([write(tmp_path, "a,diagnosis\n1,flu\n", "a.csv"), write(tmp_path, "Dx,a\ncold,2\n", "b.csv")])
     assert table.cells([0, 1]) == [["1", "flu"], ["2", "cold"]]
