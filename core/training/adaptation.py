@@ -19,7 +19,6 @@ _TEMPERATURE_SPREAD = 0.5
 """Of the temperature's logarithm."""
 _TRAINING_MIX_CASES = 20
 """In the local mix, the training mix counts as this many cases."""
-_BATCH_CELLS = 1 << 21
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +86,7 @@ def log_losses(probabilities: Floats, labels: Ints) -> Floats:
 
 
 def _odds(model: Model, codes: Ints, progress: Progress) -> _Odds:
-    answered, size = (codes >= 0).sum(axis=1), max(1, _BATCH_CELLS // max(model.mixture.theta.shape))
+    answered, size = (codes >= 0).sum(axis=1), model.batch_size
     log_odds = np.empty((len(codes), len(model.diagnoses)))
     for start in range(0, len(codes), size):
         progress.report(start / len(codes))
