@@ -55,7 +55,7 @@ def find_copies(codes: Ints, labels: Ints, progress: Progress = SILENT) -> Ints:
     sample = codes[:, rng.integers(len(labels), size=2000)]
     shares = np.stack([np.bincount(column, minlength=256) for column in sample]) / sample.shape[1]
     answers = np.unique(hashes - labels[firsts].astype(np.uint64), return_inverse=True)[1]
-    kinds = _Kinds(codes, firsts, hashes, repeats, np.bincount(answers, repeats)[answers] - repeats, shares)
+    kinds = _Kinds(codes, firsts, hashes, repeats, np.bincount(answers[kind_of])[answers] - repeats, shares)
     links, tried = _search(kinds, labels[firsts], rng, progress)
     equal = links["left"] == links["right"]
     believed = links["sure"].copy()
@@ -80,7 +80,7 @@ class _Kinds:
     hashes: Ints
     """Sums over the columns, so that the hash of a row with some answers changed follows from those of others."""
     repeats: Ints
-    elsewhere: Floats
+    elsewhere: Ints
     """Rows with the same answers and another diagnosis."""
     shares: Floats
     """(columns, 256) of each answer in the table."""
