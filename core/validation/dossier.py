@@ -36,6 +36,8 @@ class Dossier:
     origin: Provenance = field(default_factory=Provenance)
     use: Use | None = None
     comparison: ModelComparison | None = None
+    maybe_seen_by: tuple[str, ...] = ()
+    """The names of the models that may have learned from these very cases."""
 
 
 def origin_of(table: Table, plan: Plan, tested: Table) -> Provenance:

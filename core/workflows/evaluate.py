@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from core.errors import TableError
 from core.facts import title_of
 from core.model import Model
 from core.progress import SILENT, Progress
+from core.summary import Weakness
 from core.support import case_columns
 from core.tables.apply.matching import find_target, match_cases
 from core.tables.dictionary.exports import find_column
@@ -46,7 +48,10 @@ class Checked:
 
 def check_model(model: Model, table: Table, roles: Roles = NO_ROLES, progress: Progress = SILENT) -> Checked:
     """An export of saved cases shows how the model did in use. Only whole forms give a validation."""
-    return _check(model, table, roles, progress)[0]
+    checked, scored = _check(model, table, roles, progress)
+    if scored and _may_have_seen(model, table, scored) and not _same_table(checked):
+        return replace(checked, dossier=replace(checked.dossier, maybe_seen_by=(title_of(model.facts),)))
+    return checked
 
 
 def compare_models(
@@ -71,7 +76,11 @@ def compare_models(
     if (validation := checked.dossier.validation) and (other_validation := other_checked.dossier.validation):
         comparison = with_interviews(comparison, validation, other_validation)
     notes = (*checked.notes, *(f"{names[1]}: {note}" for note in other_checked.notes if note not in checked.notes))
-    return Checked(replace(checked.dossier, comparison=comparison), notes)
+    seen = (
+        _same_table(checked) or _may_have_seen(first, table, one),
+        _same_table(other_checked) or _may_have_seen(second, table, other),
+    )
+    return Checked(replace(checked.dossier, comparison=comparison, maybe_seen_by=tuple(compress(names, seen))), notes)
 
 
 def diagnosis_column(table: Table, model: Model | PastCases) -> str | None:
@@ -106,3 +115,17 @@ def _check(model: Model, table: Table, roles: Roles, progress: Progress) -> tupl
         return Checked(Dossier(model, None, provenance, replace(use, right_now=scored.scores.accuracy)), notes), scored
     found = evaluate(model, match.cases, progress.part(0.1, 1))
     return Checked(Dossier(model, found, replace(provenance, unused=match.unused), use), notes), found.scored
+
+
+def _same_table(checked: Checked) -> bool:
+    validation = checked.dossier.validation
+    return bool(validation and any(each.weakness is Weakness.SAME_TABLE for each in validation.summary.warnings))
+
+
+def _may_have_seen(model: Model, table: Table, scored: Scored) -> bool:
+    """A model holds no case, so this goes by counts and names. Any export may overlap one that it learned from."""
+    training, profile = model.training, profile_of(scored.cases)
+    forms = profile.labelled - profile.interviews
+    same_forms = forms == training.cases - training.interviews
+    adapted_here = any(done.source in table.files for done in training.adaptations)
+    return adapted_here or bool(training.interviews and (same_forms or not forms))

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.summary import Weakness
 from core.support.arrays import Flags, Floats
 from core.validation.measures import Z, share_of, standard_error
 from core.validation.result import Scored, Validation
@@ -32,8 +31,6 @@ class ModelComparison:
     accuracy: Difference
     log_loss: Difference
     brier: Difference
-    maybe_trained_here: tuple[str, ...] = ()
-    """The names of the models whose training table this may be."""
     accuracy_at_stop: Difference | None = None
     questions: Difference | None = None
     """These two need whole forms to replay."""
@@ -56,11 +53,9 @@ def with_interviews(found: ModelComparison, one: Validation, other: Validation) 
     """Each model stops at its own threshold."""
     _, here, there = np.intersect1d(one.replayed, other.replayed, return_indices=True)
     first, second = (ends(v.interviews, v.interviews.model.diagnoses, v.summary.threshold) for v in (one, other))
-    suspects = (any(c.weakness is Weakness.SAME_TABLE for c in v.summary.warnings) for v in (one, other))
     independence = one.interviews.independence
     return replace(
         found,
-        maybe_trained_here=tuple(name for name, suspect in zip(found.names, suspects, strict=True) if suspect),
         accuracy_at_stop=paired_shares(first.right[here], second.right[there], independence),
         questions=paired_means(first.steps[here].astype(float), second.steps[there].astype(float), independence),
     )

@@ -5,6 +5,7 @@ from enum import Flag, auto
 from functools import cache
 
 from core.progress import SILENT, Progress
+from core.support.phrases import isolated
 from core.validation import cautions, sentences
 from core.validation.detail.answers import answers_of
 from core.validation.dossier import Dossier
@@ -20,6 +21,10 @@ class Medium(Flag):
 
 
 _EVERYWHERE, _ON_REQUEST = ~Medium(0), Medium.WINDOW | Medium.REPORT
+_MAYBE_SEEN = (
+    "“{}” may have been trained or adapted on these very cases. If so, its figures here flatter it: use cases that "
+    "it has not seen."
+)
 _Topic = tuple[Medium, Callable[[], Exhibit | None]]
 
 
@@ -34,7 +39,7 @@ def headline(dossier: Dossier) -> str:
 
 def warning_texts(dossier: Dossier) -> tuple[str, ...]:
     return (
-        *(versus.warning_texts(dossier.comparison) if dossier.comparison else ()),
+        *(_MAYBE_SEEN.format(isolated(name)) for name in dossier.maybe_seen_by),
         *(in_use.warning_texts(dossier.use) if dossier.use else ()),
         *(cautions.warning_texts(dossier.validation.summary) if dossier.validation else ()),
     )

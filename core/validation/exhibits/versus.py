@@ -16,14 +16,6 @@ def headline(comparison: ModelComparison) -> str:
     return f"{better} is right more often than {worse} {cases}, by {lead}."
 
 
-def warning_texts(comparison: ModelComparison) -> list[str]:
-    return [
-        f"{name} was trained on just as many cases of each diagnosis as this table has. If they are the same cases, "
-        "the comparison favours it."
-        for name in comparison.maybe_trained_here
-    ]
-
-
 def table(comparison: ModelComparison) -> Exhibit:
     names = [shorten(name, 30) for name in comparison.names]
 

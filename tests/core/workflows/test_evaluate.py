@@ -5,7 +5,7 @@ import pytest
 
 from core.consultation.case import Case, CaseOutcome
 from core.errors import InputError
-from core.facts import Facts
+from core.facts import Adaptation, Facts, TrainingRecord
 from core.tables.loading import read_table, read_tables
 from core.validation.detail.comparison import Difference
 from core.validation.exhibits import contents, versus
@@ -137,3 +137,13 @@ def test_a_real_export_gives_back_what_the_clinicians_saw(tmp_path):
     assert (same.cases, same.accuracy.second, same.questions) == (8, 7 / 8, None)
     assert {one.verdict for one in use.advised} == {interview.advice.verdict for interview in interviews}
     assert not any("nextdx." in note for note in checked.notes)
+
+
+def test_a_model_is_suspected_on_the_tables_that_it_may_have_learned_from(forms, tmp_path):
+    saved = export(tmp_path, [("Ward", "confident", "d0", 0.95, 4, "yes", "d0")] * 8)
+    retrained = replace(MODEL, training=TrainingRecord(cases=308, interviews=8), facts=Facts("New"))
+    adapted = replace(MODEL, training=TrainingRecord(adaptations=(Adaptation("forms.csv", 300),)))
+    for table in (saved, forms):
+        dossier = compare_models((retrained, MODEL), ("a", "b"), table).dossier
+        assert dossier.maybe_seen_by == ("New",) and "“New” may have been" in contents.warning_texts(dossier)[0]
+    assert [check_model(adapted, table).dossier.maybe_seen_by for table in (saved, forms)] == [(), ("Ward",)]

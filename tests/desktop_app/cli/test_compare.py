@@ -15,7 +15,9 @@ def test_compare_gives_the_paired_difference_and_notices_a_training_table(tmp_pa
     arguments = ["compare", *(str(tmp_path / name) for name in ("a.nextdx", "b.nextdx", "ward.csv"))]
     assert main(arguments) == 0
     out = capsys.readouterr().out
-    assert out.startswith("“a.nextdx” is right more often than “b.nextdx”") and "a.nextdx was trained on just as" in out
+    assert (
+        out.startswith("“a.nextdx” is right more often than “b.nextdx”") and "“a.nextdx” may have been trained" in out
+    )
     assert main([*arguments, "--json"]) == 0
     accuracy = json.loads(capsys.readouterr().out)["comparison"]["accuracy"]
     assert 0 < accuracy["low"] < accuracy["first"] - accuracy["second"] < accuracy["high"]
