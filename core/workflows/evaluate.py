@@ -64,10 +64,10 @@ def compare_models(
     """The first model's check, with the comparison. `files` name the models if their titles are alike."""
     first, second = models
     roles = replace(roles, target=roles.target or target_of(table, first))
-    checked, one = _check(first, table, roles, progress.part(0, 0.5))
+    checked, one = _check(first, table, roles, progress.part(0, 0.7))
     # The seed picks the sample of a large table, which must be the same for both.
     alike = replace(second, training=replace(second.training, seed=first.training.seed))
-    other_checked, other = _check(alike, table, roles, progress.part(0.5, 1))
+    other_checked, other = _check(alike, table, roles, progress.part(0.7, 1), brief=True)
     if one is None or other is None:
         raise TableError(f"No case in {table.path.name} has a diagnosis of both models. Record outcomes first.")
     names = title_of(first.facts), title_of(second.facts)
@@ -97,7 +97,9 @@ def target_of(table: Table, model: Model | PastCases) -> str:
     )
 
 
-def _check(model: Model, table: Table, roles: Roles, progress: Progress) -> tuple[Checked, Scored | None]:
+def _check(
+    model: Model, table: Table, roles: Roles, progress: Progress, brief: bool = False
+) -> tuple[Checked, Scored | None]:
     """Also the cases that could be scored, whole forms or not."""
     refuse_groups(model)
     target = find_column(table, roles.target or target_of(table, model)).name
@@ -113,7 +115,7 @@ def _check(model: Model, table: Table, roles: Roles, progress: Progress) -> tupl
         codes = cases.take(places).codes(model.questionnaire)
         scored = Scored(cases, places, model.posteriors(codes, progress=progress.part(0.1, 1)))
         return Checked(Dossier(model, None, provenance, replace(use, right_now=scored.scores.accuracy)), notes), scored
-    found = evaluate(model, match.cases, progress.part(0.1, 1))
+    found = evaluate(model, match.cases, progress.part(0.1, 1), brief=brief)
     return Checked(Dossier(model, found, replace(provenance, unused=match.unused), use), notes), found.scored
 
 
