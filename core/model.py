@@ -80,7 +80,7 @@ class Model:
     def interview(self, answers: Mapping[str, object] | None = None) -> AdvisedInterview:
         from core.consultation.interview import AdvisedInterview  # a layer above, named for the caller's convenience
 
-        return AdvisedInterview(self).answer_all(answers or {})
+        return AdvisedInterview(self).answer_all({} if answers is None else dict(answers))
 
     @cached_property
     def open_mixture(self) -> Mixture:

@@ -14,6 +14,8 @@ from core.support.arrays import UNANSWERED, Flags, Floats, Ints
 
 SPENT = 0.02
 """Bits. The bedside is exhausted when no question there tells this much."""
+TEST_MUST_TELL = 4
+"""A test is worth having if it tells this many times what a question at the bedside would have to."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +80,7 @@ class Policy:
             needs_test[:, places] = unpaid
         merits = bits / costs if per_cost else bits
         # What is worth asking comes first, and the bedside before a test. A test is led by its most telling result.
-        tiers = 2 * (bits >= SPENT) + ~needs_test if per_cost else 0
+        tiers = 2 * (bits >= SPENT * TEST_MUST_TELL**needs_test) + ~needs_test if per_cost else 0
         priorities = tiers + merits / (1 + merits) + 1e-12 * (own * needs_test).astype(float)
         return Ranking(bits, merits, self.on_offer(priorities, offered), needs_test)
 

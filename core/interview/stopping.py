@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.facts import POOLED, Diagnosis
-from core.interview.policy import SPENT, Ranking, policy_of
+from core.interview.policy import SPENT, TEST_MUST_TELL, Ranking, policy_of
 from core.interview.states import States
 from core.model import Model
 from core.summary import DiagnosisScores
@@ -89,7 +89,7 @@ def least_bits(leading: Floats, threshold: float) -> Floats:
 
 def verdicts(leading: Floats, signs: Signs, threatened: Flags, reliable: Flags, threshold: float) -> Ints:
     """A Verdict for each state, from its leader's probability and whether that leader is `reliable`."""
-    most, sure = np.maximum(signs.bedside_bits, signs.test_bits), confirmed(leading, signs, threshold)
+    most, sure = np.maximum(signs.bedside_bits, signs.test_bits / TEST_MUST_TELL), confirmed(leading, signs, threshold)
     over = sure | (most < least_bits(leading, threshold))
     verdict = np.where(sure & reliable, Verdict.CONFIDENT, np.where(over, Verdict.INCONCLUSIVE, Verdict.GO_ON))
     return np.where(threatened & over, np.where(most > 0, Verdict.HELD_BACK, Verdict.INCONCLUSIVE), verdict)
