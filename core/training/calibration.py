@@ -79,19 +79,19 @@ def interview_prefixes(
 
 
 def calibrate(
-    folds: list[tuple[Mixture, Prefixes]], progress: Progress, fit: bool, start: Floats | None
+    folds: list[tuple[Mixture, Prefixes]], progress: Progress, fit: bool, start: Floats | None, steps: int = _STEPS
 ) -> FittedEvidence:
     """Minimise the log loss of each fold's held-out prefixes under its mixture. Without `fit`, score Bayes' rule."""
     done = 0
-    objective = Objective(folds, lambda: progress.report(done / _STEPS))
+    objective = Objective(folds, lambda: progress.report(done / steps))
     if not fit:
         exact = EvidenceWeights.exact(objective.questions)
         return FittedEvidence(exact, objective.loss_and_gradient(exact)[0] / objective.rows)
     curvature = objective.ridge + np.repeat(_CURVATURES, objective.lengths)
     start = np.zeros(len(curvature)) if start is None else start
-    for done, (point, loss) in enumerate(descend(objective, start, curvature, _STEPS)):
+    for done, (point, loss) in enumerate(descend(objective, start, curvature, steps)):
         best = FittedEvidence(objective.evidence(point), loss / objective.rows, point)
-        progress.report(done / _STEPS, best.loss)
+        progress.report(done / steps, best.loss)
     return best
 
 

@@ -1,6 +1,7 @@
 """Each diagnosis's components: pooled EM runs, shrunk towards the diagnosis and towards similar cases of any other."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import reduce
 from typing import NamedTuple
 
@@ -11,12 +12,11 @@ from core.mixture.design import Design
 from core.mixture.parameters import Mixture
 from core.mixture.shrinkage import blur_classes, blur_components, shrink_classes
 from core.progress import Progress
-from core.support.arrays import Floats, Ints
+from core.support.arrays import UNANSWERED, Floats, Ints
 from core.support.lazy import lazy
 from core.training.coded import CodedCases
 from core.training.privacy import (
     LEAST_IN_COMPONENT,
-    overall_chances,
     projected,
     seldom_answered,
     without_rare_evidence,
@@ -52,9 +52,14 @@ class ComponentLearner:
         for label, members in enumerate(self._members):
             progress.report(0.5 * label / diagnoses)
             self._counts[:, label] = coded.count(members)
+        seldom = seldom_answered(self._counts, self._patients, self._layout)
+        if self._counts[seldom].any():
+            # Out of every sum, or the difference between two of them would be these patients' answers.
+            hidden = seldom[self._layout.starts].T[coded.labels]
+            self._coded = replace(coded, codes=np.where(hidden, UNANSWERED, coded.codes))
+            self._counts[seldom] = 0
         self._totals = self._counts.sum(axis=1)
-        self._overall = overall_chances(self._totals, self._layout)
-        self._counts[seldom_answered(self._counts, self._patients, self._layout)] = 0
+        self._overall = self._layout.normalise_rows(self._totals[:, None] + 0.5).astype(np.float32)
         self._centres = shrink_classes(
             blur_classes(self._counts, self._layout), self._overall, self._layout, progress.part(0.5, 1).report
         )

@@ -49,7 +49,6 @@ def learn(cases: PastCases, tuning: Tuning, settings: TrainingSettings, progress
         cases=labelled,
         unlabelled=len(cases) - labelled,
         unlabelled_used=tuning.use_unlabelled,
-        interviews=0 if cases.whole is None else int((~cases.whole).sum()),
         other_columns=cases.other_columns,
         holds_patient_data=bool(((patients > 0) & (patients < FEW_PATIENTS)).any()),
     )

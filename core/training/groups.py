@@ -14,7 +14,7 @@ from core.support.arrays import Ints
 from core.training.coded import CodedCases
 from core.training.cut_points import with_cut_points
 from core.training.folds import stratified_folds, training_places, units
-from core.training.privacy import LEAST_IN_COMPONENT, overall_chances, seldom_answered, without_rare_evidence
+from core.training.privacy import LEAST_IN_COMPONENT, seldom_answered, without_rare_evidence
 from core.training.settings import TrainingSettings
 from core.training.sizes import PATIENTS_PER_COMPONENT
 
@@ -44,9 +44,10 @@ def fit_groups(cases: PastCases, settings: TrainingSettings, progress: Progress)
     weights /= weights.sum()
     design = coded.design(rows)
     patients, counts = design.tally(em.expect(design, best)[0][0])
-    overall = overall_chances(design.totals, layout)
-    theta = np.where(seldom_answered(counts, patients, layout), overall, best.theta)[:, order]
-    theta = without_rare_evidence(theta, overall, design.totals, layout)
+    seldom = seldom_answered(counts, patients, layout)
+    totals = (counts * ~seldom).sum(axis=1)
+    overall = layout.normalise_rows(totals[:, None] + 0.5)
+    theta = without_rare_evidence(np.where(seldom, overall, best.theta)[:, order], overall, totals, layout)
     mixture = Mixture(layout, np.ones(len(order), dtype=int), weights, np.ascontiguousarray(theta.T))
     groups = tuple(Diagnosis(f"Group {place + 1}", round(total * float(share))) for place, share in enumerate(weights))
     record = TrainingRecord(settings.seed, total, grouped=True)

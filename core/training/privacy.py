@@ -42,12 +42,6 @@ def seldom_answered(counts: Floats, patients: Floats, layout: Layout) -> Flags:
     return seldom
 
 
-def overall_chances(totals: Floats, layout: Layout) -> Floats:
-    """(columns, 1), from the patients who gave each answer. Even, for a question that few answered at all."""
-    counts = totals[:, None]
-    return layout.normalise_rows(counts * ~seldom_answered(counts, np.array(np.inf), layout) + 0.5).astype(np.float32)
-
-
 def projected(theta: Floats, shares: Floats, centre: Floats, overall: Floats, totals: Floats, layout: Layout) -> Floats:
     """(columns, components), departing from the `centre` in one direction for ten patients who answered the question.
 

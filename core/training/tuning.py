@@ -25,6 +25,7 @@ _REPLAYED_CELLS, _LEAST_HELD_OUT = 80_000_000, 300
 _MOST_PREFIXES = 4
 _TRIAL_BUDGET = 0.25
 """A trial pools this share of the final model's runs."""
+_FOLD_BUDGET, _FOLD_STEPS = 0.5, 7
 _HANDICAP = 1.03
 """A smaller size must win clearly, since the richest loses most by a trial's fewer cases and runs."""
 
@@ -38,12 +39,19 @@ class Tuning:
     """What the weights were fitted on."""
 
     def without(self, places: Ints, progress: Progress) -> "Tuning":
-        """With the weights fitted again, as if these cases had never been held out."""
+        """For a fold of validation: with the weights fitted again, as if these cases had never been held out.
+
+        It pools fewer runs and stops sooner, which halves the time and can only make the fold's model a little worse.
+        """
         trials = [(mixture, prefixes.without(places)) for mixture, prefixes in self.trials]
         trials = [(mixture, prefixes) for mixture, prefixes in trials if len(prefixes.labels)]
         if self.fitted.point is None or not trials:
             return self
-        return replace(self, fitted=calibrate(trials, progress, True, self.fitted.shared_part))
+        return replace(
+            self,
+            size=self.size.reduced(_FOLD_BUDGET),
+            fitted=calibrate(trials, progress, True, self.fitted.shared_part, _FOLD_STEPS),
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -58,8 +58,9 @@ def test_a_section_that_few_of_a_diagnosis_filled_in_gives_none_of_them_away(pat
     values = rng.integers(2, size=(len(labels), 60)).astype(float)
     values[200 + answerers :, 20:] = np.nan
     mixture = fit(cases_from(numbered_questions([2] * 60), values, labels), RICHEST).mixture
-    guesses = mixture.theta[mixture.class_of == 1, 41::2] > np.nanmean(values[:, 20:], axis=0) + 1e-3
-    assert (guesses[:, None] == values[200 : 200 + answerers, 20:]).mean(axis=2).max() < 0.85
+    own = mixture.theta[mixture.class_of == 1, 41::2]
+    for others in (mixture.marginals[0, 41::2], values[:200, 20:].mean(axis=0), own.mean(axis=0)):
+        assert ((own > others)[:, None] == values[200 : 200 + answerers, 20:]).mean(axis=2).max() < 0.85
 
 
 @pytest.mark.parametrize("calibrate", [True, False])
