@@ -29,12 +29,18 @@ class Design:
         self.matrix = np.ones((len(codes), len(self._kept) + 1), dtype=np.float32)
         self.matrix[:, :-1] = layout.matches(codes, self._kept)
 
-    def log_joint(self, log_weights: Floats, log_theta: Floats) -> Floats:
-        """(components,), (columns, components) → (components, cases): log w[m] + Σ log θ[m, q, x[q]]."""
-        terms = np.empty((self.matrix.shape[1], len(log_weights)), dtype=np.float32)
+    def terms(self, log_theta: Floats) -> Floats:
+        """(columns, components) → what `matrix` multiplies to give Σ log θ[m, q, x[q]] for each case."""
+        terms = np.empty((self.matrix.shape[1], log_theta.shape[1]), dtype=np.float32)
         terms[:-1] = log_theta[self._kept]
         terms[self._relative] -= log_theta[self._relative_to]
-        terms[-1] = log_weights + log_theta[self._implied].sum(axis=0)
+        terms[-1] = log_theta[self._implied].sum(axis=0)
+        return terms
+
+    def log_joint(self, log_weights: Floats, log_theta: Floats) -> Floats:
+        """(components,), (columns, components) → (components, cases): log w[m] + Σ log θ[m, q, x[q]]."""
+        terms = self.terms(log_theta)
+        terms[-1] += log_weights
         return terms.T @ self.matrix.T
 
     def tally(self, shares: Floats) -> tuple[Floats, Floats]:

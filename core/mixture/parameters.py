@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.mixture.design import Design
 from core.mixture.layout import Layout
 from core.support.arrays import Floats, Ints
 
@@ -83,10 +84,11 @@ class Mixture:
 
     def log_products(self, codes: Ints, powers: Floats | None = None) -> Floats:
         """(cases, questions) → (cases, components): Σ powers[q] · log θ[m, q, x[q]] over each case's answers."""
-        hot = self.layout.matches(codes)
         scale = np.ones(self.layout.columns) if powers is None else powers[self.layout.question_of]
         if len(codes) >= _MANY_CASES:
-            return (hot * scale.astype(np.float32)) @ self.log_theta
+            design = Design(codes, self.layout)
+            return design.matrix @ design.terms(self.log_theta * scale.astype(np.float32)[:, None])
+        hot = self.layout.matches(codes)
         given = np.flatnonzero(hot.any(axis=0))
         return (hot[:, given] * scale[given]) @ self.log_theta[given]
 
