@@ -63,10 +63,16 @@ def last_change(interview: Interview, question_ids: tuple[str, ...]) -> str:
         return answered(first.wording, "removed")
     if len(given) > 1 and first.test:
         return answered(test_name(first), plural(len(given), "result"))
-    absent = [each for each in given if interview.replies[each.id].code == each.no]
-    absent = absent if len(absent) > 2 else []
-    told = [answered(each.wording, answer_label(interview, each.id)) for each in given if each not in absent]
-    return " · ".join([*told, f"no to {len(absent)}" if told else f"None of those {len(absent)}"] if absent else told)
+    if len(given) == 1:
+        return last_answers(interview, question_ids)
+    is_all_absent = all(interview.replies[each.id].code == each.no for each in given)
+    return f"None of those {len(given)}" if is_all_absent else plural(len(given), "answer")
+
+
+def last_answers(interview: Interview, question_ids: tuple[str, ...]) -> str:
+    """The same in full, a line for each."""
+    questionnaire, given = interview.model.questionnaire, filter(interview.replies.__contains__, question_ids)
+    return "\n".join(answered(questionnaire[each].wording, answer_label(interview, each)) for each in given)
 
 
 def _opening(interview: Interview, has_form: bool) -> PromptWords:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent, QShortcut
 from PySide6.QtWidgets import QApplication, QWidget
 
 from core.consultation import prompts
-from core.consultation.prompt_words import last_change, words_for
+from core.consultation.prompt_words import last_answers, last_change, words_for
 from core.consultation.prompts import Kind, Prompt
 from core.interview.state import Status
 from core.question import Question
@@ -31,6 +31,7 @@ from desktop_app.clinician.cards.stray_typing import StrayTyping
 from desktop_app.clinician.consultation import Consultation
 from desktop_app.clinician.steps import TICKED, keep_typed
 from desktop_app.widgets.notice import announce
+from desktop_app.widgets.text import tooltip
 
 _REST_KEY = "R"
 _FEWEST_FOR_REST = 3
@@ -108,7 +109,7 @@ class QuestionCard(QuestionFrame):
             self.place.setText("Typed like a number: Enter again to confirm")
             self.place.show()
             announce(self, self.place.text())
-        elif act and (key == ENTER_KEY or not self.typing.in_a_burst()):
+        elif act and (key == ENTER_KEY or self.typing.is_yes_and_no(key) or not self.typing.in_a_burst()):
             steps = self._consultation.steps
             act()
             self.typing.note(key, event.text(), self._consultation.steps - steps)
@@ -178,6 +179,7 @@ class QuestionCard(QuestionFrame):
         offer = {Kind.QUESTION: self._offer_question, Kind.TICK_LIST: self._offer_list}.get(self._kind)
         body = (offer or (self._offer_form if consultation.prompt.is_form else self._offer_test))()
         self.last.setText(last_change(interview, consultation.last_questions))
+        self.last.setToolTip(tooltip(last_answers(interview, consultation.last_questions)))
         words = words_for(interview, consultation.prompt)
         if self.question and consultation.draft.get(self.question.id) == TICKED:
             words = replace(words, place="You ticked this: how much?")

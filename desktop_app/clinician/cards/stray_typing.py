@@ -1,4 +1,4 @@
-"""Tells answers from typing. Nobody reads a question in half a second, so faster keys are a word or a number."""
+"""Tells answers from typing. Nobody reads a question in a third of a second, so faster keys are a word or a number."""
 
 import time
 from collections.abc import Callable
@@ -8,9 +8,9 @@ from itertools import takewhile
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtGui import QKeyEvent
 
-from desktop_app.clinician.cards.keys import ENTER_KEY, SEARCH_KEY, key_of
+from desktop_app.clinician.cards.keys import ENTER_KEY, NO_KEY, SEARCH_KEY, YES_KEY, key_of
 
-_TO_READ, _TO_FIND_A_KEY = 0.6, 1.5
+_TO_READ, _TO_FIND_A_KEY = 0.35, 1.5
 """Seconds."""
 _LONGEST_NUMBER = 5
 _LONGEST_START = 2
@@ -49,9 +49,15 @@ class StrayTyping(QObject):
         key, burst = key_of(event), self._run(_TO_READ)
         if key in ("", SEARCH_KEY) or event.isAutoRepeat() or not burst or burst[-1].steps is None:
             return False
+        if self.is_yes_and_no(key):
+            return False
         if key != ENTER_KEY:
             self.reject(event.text())
         return True
+
+    def is_yes_and_no(self, key: str) -> bool:
+        """No word or number is made of these two letters alone, however fast they come."""
+        return {key, *(stroke.key for stroke in self._run(_TO_READ))} <= {YES_KEY, NO_KEY}
 
     def in_a_burst(self) -> int:
         """How many keys have just come in quick succession."""

@@ -46,7 +46,8 @@ def test_a_whole_interview_by_keyboard(launch, example):
         before = clinic.answers
         clinic.answer_from(row)
         if clinic.answers != before:
-            check_charts(clinic, model.interview(clinic.answers), model.interview(before))
+            expected = replace(model.interview(clinic.answers), put_off=clinic.consultation.interview.put_off)
+            check_charts(clinic, expected, model.interview(before))
         assert places == [each.geometry() for each in (clinic.details, clinic.screen.diagnoses.chart)]
     expected = model.interview({question.id: row[question.id] or None for question in model.questions})
     assert (clinic.consultation.interview.codes == expected.codes).all()

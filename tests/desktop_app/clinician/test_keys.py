@@ -77,6 +77,13 @@ def test_y_and_n_answer_whatever_the_order_and_the_codes(launch):
     assert clinic.answers == {"a": "yes", "b": "No", "c": "1", "d": "yes"}
 
 
+def test_quick_yes_and_no_stand_unless_they_start_a_word(launch):
+    clinic = asking(launch, *(choice(name) for name in "abcdef"))
+    clinic.type("nny", TYPING)
+    clinic.type("nystagmus\n", TYPING)
+    assert clinic.answers == {"a": "no", "b": "no", "c": "yes"}
+
+
 def test_the_top_row_of_an_azerty_keyboard_answers(launch):
     clinic = asking(launch, *(choice(name, "low", "mid", "high") for name in "abcd"))
     clinic.type('&é"à')

@@ -93,7 +93,8 @@ def test_none_of_these_is_one_key_and_one_undo(launch, key):
     shown = listed(clinic)
     assert (len(shown), clinic.card.confirm.label) == (7, "None of these")
     clinic.type(key)
-    assert clinic.answers == dict.fromkeys(shown, "no")
+    assert (clinic.answers, clinic.card.last.text()) == (dict.fromkeys(shown, "no"), "None of those 7")
+    assert all(f"{each.title()} — no" in clinic.card.last.toolTip() for each in shown)
     clinic.press("Ctrl+Z")
     assert (clinic.answers, listed(clinic)) == ({}, shown)
 
