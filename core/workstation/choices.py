@@ -64,7 +64,7 @@ def start_with(model: Model, remembered: Mapping[str, Choices]) -> Start:
         interview = interview.ranking_per_cost(choices.per_cost)
     if choices.prevalence is None:
         return Start(interview)
-    # An adapted model has learnt the local mix already, and would count it twice.
+    # An adapted model has learnt the local mix from confirmed cases, which older figures should not replace unasked.
     if own or (is_namesake(choices) and not model.training.adaptations):
         with suppress(AnswerError):
             shares = {name: share for name, share in choices.prevalence.items() if name in names}
