@@ -79,7 +79,8 @@ def confirmed(leading: Floats, signs: Signs, threshold: float) -> Flags:
     ruled_out = (signs.something_else < _RULED_OUT) & ((signs.answered >= _LEAST_ANSWERS) | (signs.unknown == 0))
     unsuspected = (signs.misfit < _UNSUSPECTED) & (signs.something_else < 0.5) & (signs.unknown < signs.answered)
     settled = ruled_out | (unsuspected & (signs.bedside_bits < SPENT))
-    return (leading >= threshold) & settled & (signs.bedside_bits < np.inf)
+    sure: Flags = (leading >= threshold) & settled & (signs.bedside_bits < np.inf)
+    return sure
 
 
 def least_bits(leading: Floats, threshold: float) -> Floats:
