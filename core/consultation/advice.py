@@ -1,11 +1,10 @@
 """Whether to stop, in words. It is only ever advice."""
 
 from dataclasses import dataclass
-from enum import StrEnum, auto
 
 from core.consultation.overview import answer_label, awaited, figure, open_dangers
 from core.interview.state import Interview
-from core.interview.stopping import Phase, threshold_of
+from core.interview.stopping import Phase, Verdict, threshold_of
 from core.support.phrases import answered, isolated, listing, percent, plural, share
 from core.validation.measures import estimate
 
@@ -19,15 +18,6 @@ STATES = {
     Phase.EXHAUSTED: "Inconclusive",
 }
 HELD_BACK = "Not yet: a can't-miss diagnosis is open"
-
-
-class Verdict(StrEnum):
-    """The stopping rule's verdicts, as `nextdx next --json` and saved cases write them."""
-
-    GO_ON = auto()
-    HELD_BACK = auto()
-    CONFIDENT = auto()
-    INCONCLUSIVE = auto()
 
 
 @dataclass(frozen=True)
@@ -47,7 +37,7 @@ class Advice:
 
     @property
     def stop(self) -> bool:
-        return self.verdict in (Verdict.CONFIDENT, Verdict.INCONCLUSIVE)
+        return self.verdict.stops
 
     @property
     def text(self) -> str:
@@ -56,10 +46,10 @@ class Advice:
 
 def advise(interview: Interview) -> Advice:
     standing, leader = interview.standing, interview.model.diagnoses[interview.probabilities.argmax()]
-    verdict, has_evidence = Verdict[standing.verdict.name], bool(len(interview.counted))
+    verdict, has_evidence = standing.verdict, bool(len(interview.counted))
     urgent = urgency(leader.name, leader.note) if leader.cant_miss and has_evidence else ""
     headline, reason = _grounds(interview, verdict)
-    record = _record(interview) if verdict in (Verdict.CONFIDENT, Verdict.INCONCLUSIVE) else ""
+    record = _record(interview) if verdict.stops else ""
     if standing.oddest is None:
         return Advice(verdict, standing.phase, headline, reason, record, urgent=urgent)
     wording = interview.model.questionnaire[standing.oddest].wording

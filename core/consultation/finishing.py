@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from core.consultation.case import CaseOutcome, CaseState
-from core.consultation.spelling import corrections, respelt, searchable, words_of
+from core.consultation.spelling import corrections, respelt, search_words, searchable
 from core.facts import Diagnosis
 from core.support.cell_text import spelling_key
 from core.support.phrases import moment, shorten
@@ -24,7 +24,7 @@ class Meant:
 
 def diagnoses_meant(typed: str, known: Sequence[Diagnosis]) -> Meant:
     """With nothing typed the first has no name, so that the model's leader is never recorded by default."""
-    text, words = " ".join(typed.split()), words_of(typed)
+    text, words = " ".join(typed.split()), search_words(typed)
     if not text:
         return Meant([Diagnosis(""), *known], True)
     names = {each: [each.name, each.code, *(name for _, name in each.translations)] for each in known}

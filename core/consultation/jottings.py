@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 
 from core.consultation.search import NEGATIONS, Match, find_findings
-from core.consultation.spelling import words_of
+from core.consultation.spelling import search_words
 from core.model import Model
 
 _JOINTS = tuple(
@@ -141,7 +141,7 @@ def _with_denials(model: Model, parts: list[tuple[str, Mention]]) -> list[Mentio
     """`no fever, cough or rash` denies all three. In `no fever, cough`, the cough could be either, so it is asked."""
     found, is_denying, undecided = [mention for _, mention in parts], False, list[int]()
     for place, (joint, mention) in enumerate(parts):
-        words, is_alternative = words_of(mention.text), _ALTERNATIVE.fullmatch(joint.strip())
+        words, is_alternative = search_words(mention.text), _ALTERNATIVE.fullmatch(joint.strip())
         is_listed = is_alternative or ("\n" not in joint and _LISTING.fullmatch(joint.strip()))
         if is_denying and is_listed and _is_bare(model, mention, words):
             undecided.append(place)

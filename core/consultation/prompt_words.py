@@ -6,7 +6,6 @@ from core.consultation.jottings import example_line
 from core.consultation.overview import answer_label, awaited, is_confirmed, open_dangers
 from core.consultation.prompts import Kind, Prompt, stem_and_rows
 from core.interview.state import Interview, Status
-from core.interview.stopping import Verdict
 from core.languages import test_name
 from core.question import Question
 from core.support.cell_text import format_number
@@ -101,7 +100,7 @@ def _place_of(question: Question, interview: Interview) -> str:
 def _proposal(interview: Interview, questions: list[Question]) -> PromptWords:
     name, leader = test_name(questions[0]), isolated(next(iter(interview.posterior)))
     size = f"{plural(len(questions), 'result')} · cost {format_number(max(each.cost for each in questions))}"
-    if interview.standing.verdict in (Verdict.CONFIDENT, Verdict.INCONCLUSIVE):
+    if interview.standing.verdict.stops:
         grounds = f"{leader} is confirmed." if is_confirmed(interview) else "None would tell much more."
         further = "further " * any(interview.model.questionnaire[each].test != "" for each in interview.replies)
         return PromptWords(size, f"No {further}test is needed", f"{grounds} You can still order: {isolated(name)}.")

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from operator import attrgetter
 
-from core.consultation.spelling import corrections, fold, respelt, searchable, words_of
+from core.consultation.spelling import corrections, fold, respelt, search_words, searchable
 from core.consultation.typed_numbers import check_number
 from core.errors import AnswerError
 from core.interview.state import Interview
@@ -76,7 +76,7 @@ class _Searchable:
     @cached_property
     def whole_names(self) -> list[set[str]]:
         names = self.question.wording, *self.question.other_words, self.question.id
-        words = map(words_of, names)  # the last always counts, as in `Hepatitis A`
+        words = map(search_words, names)  # the last always counts, as in `Hepatitis A`
         return [set(map(respelt, {*each[-1:], *set(each) - _FILLERS})) for each in words]
 
 
@@ -118,7 +118,7 @@ def matching_labels(labels: Sequence[str], typed: str) -> list[int]:
 
 def holds_words(known: str, typed: str) -> bool:
     """Whether a `searchable` text has every typed word, in either spelling."""
-    return all(word in known or respelt(word) in known for word in words_of(typed))
+    return all(word in known or respelt(word) in known for word in search_words(typed))
 
 
 def _with_value(index: "_Index", name: str, value: str) -> Iterator[Match]:
@@ -209,7 +209,7 @@ class _Index:
         self._text = "".join(each.everything for each in self.questions)
 
     def words(self, typed: str) -> list[_Word]:
-        return [self._word(word) for word in words_of(typed)]
+        return [self._word(word) for word in search_words(typed)]
 
     def _word(self, word: str) -> _Word:
         forms = tuple({word, respelt(word)})

@@ -34,7 +34,7 @@ def fold(text: str) -> str:
     return " " + " ".join(_PUNCTUATION.sub(" ", text.lower()).split())
 
 
-def words_of(typed: str) -> list[str]:
+def search_words(typed: str) -> list[str]:
     """What a folded text must contain, in any order, to match."""
     pieces = _PUNCTUATION.sub(" ", unicodedata.normalize("NFKC", typed)).split()
     return [word for piece in pieces if (word := fold(piece).strip())]

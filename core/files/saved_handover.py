@@ -1,12 +1,13 @@
 """A saved case as the clinician saw it, from its file alone."""
 
-from core.consultation.advice import HELD_BACK, STATES, Verdict, misfit_warning, urgency
+from core.consultation.advice import HELD_BACK, STATES, misfit_warning, urgency
 from core.consultation.case import RecordedAnswer
 from core.consultation.explanation import Balance
 from core.consultation.handover import Handover, details_of, unused_line
 from core.consultation.overview import AnswerLine, Bar, prevalence_words
 from core.files.case_file import CaseRecord, Likely
 from core.interview.state import Status
+from core.interview.stopping import Verdict
 from core.support.phrases import plural
 
 

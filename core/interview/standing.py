@@ -43,7 +43,7 @@ def standing_of(states: States, ranking: Ranking, given: Ints, codes: Ints, put_
     probabilities, signs = states.posterior.probabilities, signs_of(states, ranking)
     leader, leading = int(probabilities.argmax()), probabilities.max(axis=1)
     threatened, reliable = threats(probabilities, model.diagnoses).max(axis=1), reliable_diagnoses(model)[[leader]]
-    verdict = Verdict(verdicts(leading, signs, threatened, reliable, threshold).item())
+    verdict = verdicts(leading, signs, threatened, reliable, threshold).single()
     put_off, least = put_off & states.offered[0], least_bits(leading, threshold)
     # What is left to do at the bedside now. Nobody orders a second test before the first has come back.
     if put_off.any() and verdict is not Verdict.INCONCLUSIVE:
@@ -106,7 +106,7 @@ def _oddest_if_misfit(states: States, given: Ints, codes: Ints) -> str | None:
 
 
 def _record(model: Model, leader: int, verdict: Verdict) -> Record | None:
-    if model.validation is None or verdict < Verdict.CONFIDENT:
+    if model.validation is None or not verdict.stops:
         return None
     stop, scores = model.validation.stop, model.validation.diagnoses[leader]
     ending = stop.confident if verdict is Verdict.CONFIDENT else stop.inconclusive

@@ -1,7 +1,7 @@
 """When an interview could stop. The clinician's advice and its validation share this rule."""
 
 from collections.abc import Sequence
-from enum import Enum, IntEnum, auto
+from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from core.interview.policy import SPENT, TEST_MUST_TELL, Ranking, policy_of
 from core.interview.states import States
 from core.model import Model
 from core.summary import DiagnosisScores
-from core.support.arrays import Flags, Floats, Ints
+from core.support.arrays import Flags, Floats
 
 DEFAULT_THRESHOLD = 0.95
 """For a model that has not been validated: odds of 19 to 1."""
@@ -27,13 +27,28 @@ _BITS_PER_UNCERTAINTY = 0.25
 _LEAST_SENSITIVITY = 0.25
 
 
-class Verdict(IntEnum):
-    GO_ON = 0
-    HELD_BACK = 1
+class Verdict(StrEnum):
+    GO_ON = auto()
+    HELD_BACK = auto()
     """It could stop but for a can't-miss diagnosis."""
-    CONFIDENT = 2
-    INCONCLUSIVE = 3
+    CONFIDENT = auto()
+    INCONCLUSIVE = auto()
     """More questions would not make the leader trustworthy."""
+
+    @property
+    def stops(self) -> bool:
+        return self in (Verdict.CONFIDENT, Verdict.INCONCLUSIVE)
+
+
+class Verdicts(NamedTuple):
+    """For many states at once. At most one holds for each, and where none does the verdict is to go on."""
+
+    held_back: Flags
+    confident: Flags
+    inconclusive: Flags
+
+    def single(self) -> Verdict:
+        return next((Verdict(name) for name, holds in self._asdict().items() if holds), Verdict.GO_ON)
 
 
 class Phase(Enum):
@@ -88,12 +103,12 @@ def least_bits(leading: Floats, threshold: float) -> Floats:
     return np.where(leading >= threshold, SPENT, _BITS_PER_UNCERTAINTY * (1 - threshold))
 
 
-def verdicts(leading: Floats, signs: Signs, threatened: Flags, reliable: Flags, threshold: float) -> Ints:
-    """A Verdict for each state, from its leader's probability and whether that leader is `reliable`."""
+def verdicts(leading: Floats, signs: Signs, threatened: Flags, reliable: Flags, threshold: float) -> Verdicts:
+    """From each state's leader's probability and whether that leader is `reliable`."""
     most, sure = np.maximum(signs.bedside_bits, signs.test_bits / TEST_MUST_TELL), confirmed(leading, signs, threshold)
     over = sure | (most < least_bits(leading, threshold))
-    verdict = np.where(sure & reliable, Verdict.CONFIDENT, np.where(over, Verdict.INCONCLUSIVE, Verdict.GO_ON))
-    return np.where(threatened & over, np.where(most > 0, Verdict.HELD_BACK, Verdict.INCONCLUSIVE), verdict)
+    held_back, confident = over & threatened & (most > 0), sure & reliable & ~threatened
+    return Verdicts(held_back, confident, over & ~held_back & ~confident)
 
 
 def threats(probabilities: Floats, diagnoses: Sequence[Diagnosis]) -> Flags:

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.facts import Diagnosis
 from core.interview.policy import policy_of
-from core.interview.stopping import Verdict, is_reliable, threats, verdicts
+from core.interview.stopping import is_reliable, threats, verdicts
 from core.model import Model
 from core.summary import DiagnosisScores
 from core.support.arrays import Flags, Floats, Ints
@@ -50,14 +50,14 @@ class Ends(NamedTuple):
     """(interviews,) each."""
 
     steps: Ints
-    verdicts: Ints
+    confident: Flags
+    inconclusive: Flags
     leaders: Ints
     right: Flags
 
     @property
     def sure_and_wrong(self) -> Flags:
-        sure: Flags = self.verdicts == Verdict.CONFIDENT
-        return sure & ~self.right
+        return self.confident & ~self.right
 
 
 class _Judged:
@@ -73,9 +73,10 @@ class _Judged:
 
     def ends(self, threshold: float) -> Ends:
         verdict = verdicts(self._leading, self._course.signs, self._threatened, self._reliable, threshold)
-        stopped = verdict >= Verdict.CONFIDENT
-        at = np.arange(len(verdict)), np.where(stopped.any(axis=1), stopped.argmax(axis=1), verdict.shape[1] - 1)
-        return Ends(at[1], verdict[at], self._leaders[at], self._leaders[at] == self._course.labels)
+        stopped = verdict.confident | verdict.inconclusive
+        at = np.arange(len(stopped)), np.where(stopped.any(axis=1), stopped.argmax(axis=1), stopped.shape[1] - 1)
+        leaders = self._leaders[at]
+        return Ends(at[1], verdict.confident[at], verdict.inconclusive[at], leaders, leaders == self._course.labels)
 
 
 def ends(interviews: Interviews, diagnoses: Sequence[Diagnosis], threshold: float) -> Ends:
@@ -102,9 +103,9 @@ def stopping_table(interviews: Interviews, diagnoses: Sequence[Diagnosis]) -> tu
             threshold,
             float(found.steps.mean()),
             share_of(found.right, independence),
-            ending(found, found.verdicts == Verdict.CONFIDENT),
-            ending(found, found.verdicts == Verdict.INCONCLUSIVE),
-            ending(found, found.verdicts < Verdict.CONFIDENT),
+            ending(found, found.confident),
+            ending(found, found.inconclusive),
+            ending(found, ~found.confident & ~found.inconclusive),
             independence,
             _effort(interviews, by_screen),
             *(share_of(each.sure_and_wrong, independence) if len(each.right) else None for each in stressed),

@@ -23,7 +23,7 @@ import msgspec
 from core.consultation.case import Case, CaseOutcome
 from core.consultation.finishing import name_of_case
 from core.consultation.search import holds_words
-from core.consultation.spelling import fold, searchable, words_of
+from core.consultation.spelling import fold, search_words, searchable
 from core.errors import FileError
 from core.files.case_file import SUFFIX, CaseHeading, CaseRecord, read_case, read_heading, record_of
 from core.files.documents import write_document
@@ -112,7 +112,7 @@ class CaseStore:
     def find(self, text: str = "") -> list[StoredCase]:
         """By reference, note, diagnosis, awaited test, model or date. Closest reference first, then newest."""
         self._listed = {name: entry for name in self._names() if (entry := self._listed.get(name) or self._list(name))}
-        words = words_of(text)
+        words = search_words(text)
         listed = sorted(self._listed.values(), key=lambda entry: entry[0].saved, reverse=True)
         latest = {copies[0].path for copies in copies_by_case(case for case, _ in listed).values()}
         found = [case for case, folded in listed if not words or holds_words(folded, text)]
@@ -186,7 +186,7 @@ class CaseStore:
 
 def _distance(words: list[str], reference: str) -> tuple[int, int]:
     """How many of the words are not in the reference, and how many are not whole words of it."""
-    return sum(word not in fold(reference) for word in words), len(set(words).difference(words_of(reference)))
+    return sum(word not in fold(reference) for word in words), len(set(words).difference(search_words(reference)))
 
 
 def copies_by_case(cases: Iterable[StoredCase]) -> dict[uuid.UUID, list[StoredCase]]:

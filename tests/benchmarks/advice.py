@@ -45,7 +45,7 @@ def consult(model, row, volunteers, rng):
     uncommon = [q.id for q, rare in zip(model.questions, is_uncommon, strict=True) if rare and not q.scale]
     first = [rng.choice(uncommon)] if volunteers and uncommon else []
     interview = model.interview({each: answers[each] for each in first})
-    while interview.standing.verdict < Verdict.CONFIDENT and len(interview.replies) < MOST_QUESTIONS + len(first):
+    while not interview.standing.verdict.stops and len(interview.replies) < MOST_QUESTIONS + len(first):
         interview = interview.answer(interview.next_question, answers[interview.next_question])
     right = next(iter(interview.posterior)) == row["diagnosis"]
     return len(interview.replies) - len(first), interview.standing.verdict is Verdict.CONFIDENT, right

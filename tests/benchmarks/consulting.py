@@ -60,7 +60,7 @@ def tests(cases):
     found = []
     for model, answers, label in held_out(cases):
         interview, screens = model.interview(), 0
-        while interview.standing.verdict < Verdict.CONFIDENT:
+        while not interview.standing.verdict.stops:
             interview, screens = (
                 interview.answer_all({each: answers[each] for each in interview.next_questions}),
                 screens + 1,

@@ -7,7 +7,7 @@ from PySide6.QtCore import QItemSelectionModel
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QVBoxLayout
 
-from core.consultation.spelling import fold, words_of
+from core.consultation.spelling import fold, search_words
 from core.progress import Progress
 from core.support.phrases import plural
 from core.tables.concerns import explain
@@ -146,7 +146,7 @@ class QuestionsPage(Page):
 
     def _relist(self, keep_row: bool = False) -> None:
         """`keep_row` is for a question that has given way to others, as when its cell is split."""
-        before, words, belongs = self.editor.question_id, words_of(self.search.text()), _VIEWS[self.view.value]
+        before, words, belongs = self.editor.question_id, search_words(self.search.text()), _VIEWS[self.view.value]
         row_before = max(self.grid.currentIndex().row(), 0)
         found = [entry for entry in self.draft.plan.entries if belongs(entry)]
         if words:

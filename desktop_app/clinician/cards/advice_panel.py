@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from core.consultation.advice import Advice, Verdict
-from core.interview.stopping import Phase
+from core.consultation.advice import Advice
+from core.interview.stopping import Phase, Verdict
 from desktop_app.clinician.consultation import Consultation
 from desktop_app.support.theme import theme
 from desktop_app.widgets.controls import button, column, row, scrolling

@@ -3,10 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from core.consultation.advice import Verdict, advise
+from core.consultation.advice import advise
 from core.consultation.overview import bars
-from core.interview import stopping
-from core.interview.stopping import Phase
+from core.interview.stopping import Phase, Verdict
 from core.support.estimates import Estimate
 from core.track_record import Ending
 from core.workflows.train import train_and_validate
@@ -36,7 +35,6 @@ def validated():
 
 
 def test_verdicts_are_the_strings_of_the_command():
-    assert [verdict.name for verdict in Verdict] == [verdict.name for verdict in stopping.Verdict]
     assert json.dumps(list(Verdict)) == '["go_on", "held_back", "confident", "inconclusive"]'
     assert MODEL.interview({"q1": "yes", **IDLE}).advice.verdict == "confident"
 

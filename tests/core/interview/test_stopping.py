@@ -19,7 +19,7 @@ TYPICAL = {f"q{place}": str(int(place < 5)) for place in range(20)}
 
 def consulted(model, answers, interview=None):
     interview = interview or model.interview()
-    while interview.standing.verdict < Verdict.CONFIDENT and interview.standing.phase is not Phase.WAITING:
+    while not interview.standing.verdict.stops and interview.standing.phase is not Phase.WAITING:
         interview = interview.answer(interview.next_question, answers[interview.next_question])
     return interview
 
@@ -44,12 +44,12 @@ def consulted(model, answers, interview=None):
 )
 def test_the_rule(leading, something_else, bedside, test, threatened, reliable, expected):
     signs = Signs(*map(np.array, (something_else, something_else, bedside, test, 5, 0)))
-    assert verdicts(np.array(leading), signs, np.array(threatened), np.array(reliable), 0.95) == expected
+    assert verdicts(np.array(leading), signs, np.array(threatened), np.array(reliable), 0.95).single() == expected
 
 
 def test_a_higher_threshold_also_asks_weaker_questions():
     state = np.array(0.6), Signs(*np.array([0.2, 0.2, 0.02, 0, 5, 0])), np.array(False), np.array(True)
-    assert [verdicts(*state, threshold) for threshold in (0.8, 0.95)] == [Verdict.INCONCLUSIVE, Verdict.GO_ON]
+    assert [verdicts(*state, threshold).single() for threshold in (0.8, 0.95)] == [Verdict.INCONCLUSIVE, Verdict.GO_ON]
 
 
 def test_a_cant_miss_diagnosis_threatens_until_its_expected_loss_is_small_or_it_leads():

@@ -43,7 +43,7 @@ def test_the_figures_are_those_of_interviews_held_one_by_one():
         interview, answers, stop = model.interview(), answers_of(cases, row), None
         for step in range(8):
             right[row, step] = interview.probabilities.argmax() == label
-            if not stop and (verdict := interview.standing.verdict) >= Verdict.CONFIDENT:
+            if not stop and (verdict := interview.standing.verdict).stops:
                 stop = (step, right[row, step], verdict == Verdict.CONFIDENT)
             if question := interview.next_question:
                 interview = interview.answer(question, answers[question])
