@@ -68,10 +68,13 @@ class Crossed:
     @cached_property
     def is_sign(self) -> bool:
         """It is recorded as findings are: yes and no, or a few grades."""
-        graded = [is_degree(spelling_key(answer.label)) for answer in self.question.answers]
-        return 0 < len(graded) <= 5 and (
-            all(graded) or (any(graded) and not self.question.answers[0].label.isdecimal())
-        )
+        keys = [spelling_key(answer.label) for answer in self.question.answers]
+        if not 0 < len(keys) <= 5:
+            return False
+        if all(map(is_degree, keys)) or not keys[0].isdecimal():
+            return any(map(is_degree, keys))
+        # Codes also count from 0, but a sign's grades all point to one diagnosis.
+        return keys[0] == "0" and len(set(self.table[1:].argmax(axis=1).tolist())) == 1
 
     @cached_property
     def is_measure(self) -> bool:

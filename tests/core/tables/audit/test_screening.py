@@ -164,8 +164,9 @@ def test_real_questions_stay_on(tmp_path, name, cells):
     assert entry_for(tmp_path, cells, name).use
 
 
-def test_a_sign_that_settles_two_diagnoses_stays_on_with_a_caution(tmp_path):
-    rows = [["rash", "diagnosis"], *[["yes", "measles"], ["no", "flu"]] * 20]
+@pytest.mark.parametrize(("absent", "present"), [("no", ["yes"] * 2), ("0", "23"), ("none", ["mild", "severe"])])
+def test_a_sign_that_settles_two_diagnoses_stays_on_with_a_caution(tmp_path, absent, present):
+    rows = [["rash", "diagnosis"], *[[present[0], "measles"], [absent, "flu"], [present[1], "measles"]] * 20]
     entry = planned(tmp_path, rows)[1].entry("rash")
     assert (entry.use, entry.caution) == (True, TELLING)
 
