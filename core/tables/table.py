@@ -47,6 +47,8 @@ class ReadOptions:
     """Says how many cases a row stands for. Empty where none does."""
     where: tuple[str, ...] = ()
     """Only rows that meet all of these are read, such as `age >= 18`."""
+    every_digit: bool = False
+    """Full-precision numbers stay as written, whatever memory that takes."""
 
 
 AUTOMATIC = ReadOptions()

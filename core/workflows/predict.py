@@ -97,7 +97,8 @@ def predict(
         totals += counted[batch] @ posteriors
         places[batch] = np.argsort(-posteriors, axis=1, kind="stable")[:, :count]
         probabilities[batch] = np.take_along_axis(posteriors, places[batch], axis=1)
-    kept = tuple(column for column in table.columns if column.name in wanted.union(match.identifiers))
+    wanted |= {name for name in match.identifiers if not table.column(name).rounded}
+    kept = tuple(column for column in table.columns if column.name in wanted)
     return Predictions(
         kept, table.rows, answered, model.diagnosis_names, places, probabilities, totals, counted, match.notes
     )

@@ -1,6 +1,7 @@
 """`nextdx predict`: the leading diagnoses of every row."""
 
 from argparse import ArgumentParser
+from dataclasses import replace
 from pathlib import Path
 
 from core.files.model_file import load
@@ -32,7 +33,8 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         check_output(options.chart, _PICTURES, [options.model, options.data])
     model = load(options.model)
     with showing_progress() as progress:
-        table = read_new_table(model, options.data, read_options(options), progress.part(0, 0.3, Stage.READING))
+        reading = replace(read_options(options), every_digit=bool(options.keep))
+        table = read_new_table(model, options.data, reading, progress.part(0, 0.3, Stage.READING))
         predictions = predict(model, table, progress.part(0.3, 0.8), options.top, tuple(options.keep))
         save_predictions(predictions, options.output, progress.part(0.8, 1))
     tell(*predictions.notes, f"Saved {options.output}: {plural(len(predictions), 'row')}.")

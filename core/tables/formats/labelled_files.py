@@ -49,7 +49,7 @@ def read_labelled(path: Path, program: str, options: ReadOptions, progress: Prog
         expected, names = about.number_rows or 0, about.column_names
         check_size(path, expected, len(names))
         missing: dict[str, set[str]] = {name: set() for name in names}
-        cells = gather(path, rows(), len(names)) if names else []
+        cells = gather(path, rows(), len(names), options.every_digit) if names else []
         catalog = _catalog(path) if program == "SAS" else None
         label_sets = about.value_labels | (_catalog_labels(catalog, options) if catalog else {})
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:

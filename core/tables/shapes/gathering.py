@@ -24,10 +24,10 @@ _FINE = object()
 """Stands in a column for each of its full-precision numbers, until all are known."""
 
 
-def gather(path: Path, rows: Iterator[Sequence[Hashable]], width: int) -> list[Column]:
+def gather(path: Path, rows: Iterator[Sequence[Hashable]], width: int, every_digit: bool = False) -> list[Column]:
     """The columns of rows that all have `width` cells. Each different cell is turned into text once."""
     check_size(path, 0, width)
-    builders, pack, done = [_ColumnBuilder() for _ in range(width)], Struct(f"{width}i").pack, 0
+    builders, pack, done = [_ColumnBuilder(every_digit) for _ in range(width)], Struct(f"{width}i").pack, 0
     while True:
         # This looks up every cell of the table. Row by row, in one dictionary, it all stays in the processor's cache.
         places: dict[Hashable, int] = defaultdict(count().__next__)
@@ -50,14 +50,15 @@ def gather(path: Path, rows: Iterator[Sequence[Hashable]], width: int) -> list[C
 
 
 class _ColumnBuilder:
-    def __init__(self) -> None:
+    def __init__(self, every_digit: bool) -> None:
+        self._most_texts = math.inf if every_digit else _MANY_TEXTS
         self._places: dict[Hashable, int] = defaultdict(count().__next__)
         self._indexes: list[Ints] = [np.zeros(0, np.uint8)]
         self._fine: list[Floats] | None = None
 
     def add(self, cells: list[Hashable], index: Ints) -> None:
         """`index` gives each further row's place in `cells`."""
-        if self._fine is None and len(self._places) > _MANY_TEXTS and _mostly_fine(cells):
+        if self._fine is None and len(self._places) > self._most_texts and _mostly_fine(cells):
             earlier, earlier_index = list(self._places), np.concatenate(self._indexes)
             self._places, self._indexes, self._fine = defaultdict(count().__next__), [], []
             self.add(earlier, earlier_index)

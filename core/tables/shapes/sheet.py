@@ -93,7 +93,7 @@ def _gather(sheet: Sheet, width: int, first_row: int) -> tuple[list[Column], Int
                 raise too_many_cells(sheet.path, first_row + len(widths) - 1, sheet.options.separator)
             yield row if len(row) == width else [*row, *blanks][:width]
 
-    return gather(sheet.path, evened(), width), np.asarray(widths)
+    return gather(sheet.path, evened(), width, sheet.options.every_digit), np.asarray(widths)
 
 
 def _named(table: Table, names: list[tuple[str, str]]) -> Table:
