@@ -43,8 +43,7 @@ inside nextdx train $examples/heart.csv --dictionary $examples/heart-dictionary.
   --name "Chest pain clinic" -o $model >/dev/null
 install -m 644 "$XAUTHORITY" "$root/tmp/xauthority"
 open_window $model
-xdotool key ctrl+f type --delay 100 "age"
-xdotool sleep 1 key Return sleep 1 key 6 1 Return
+xdotool key Escape sleep 1 key 6 1 Return
 picture before
 close_window
 ls "$root"/home/clinician/.local/share/NextDx/cases/*.nextdx-case
