@@ -14,10 +14,11 @@ NO_MARKS = vocabulary("n, f, 0, -")
 """Both may as well be grades or initials: `X` in a tumour's stage is not 1."""
 YES = YES_MARKS | vocabulary(
     """yes, true, ✓, ✔, ☑, √, checked, present, positive, pos, ja, wahr, oui, vrai, sí, si, sì, sim, verdadero, ano,
-    tak, да, 是, 有"""
+    ya, evet, igen, kyllä, có, ndiyo, はい, 예, نعم, ใช่, tak, да, 是, 有"""
 )
 NO = NO_MARKS | vocabulary(
-    """no, false, ☐, unchecked, absent, negative, neg, nein, falsch, non, faux, falso, não, nee, ne, nie, нет, 否, 无"""
+    """no, false, ☐, unchecked, absent, negative, neg, nein, falsch, non, faux, falso, não, nee, ne, nie, нет, 否, 无,
+    tidak, hayır, nem, nej, nei, không, hapana, いいえ"""
 )
 SEXES = (vocabulary("f, female, woman"), vocabulary("m, male, man"))
 SEX_WORDS = vocabulary("sex, gender, geschlecht, sexe, sexo, sesso, geslacht, pohlavi, kon, kjonn, пол, 性别")

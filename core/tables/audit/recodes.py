@@ -19,6 +19,8 @@ from core.tables.vocabulary import DIAGNOSIS_WORDS, OUTCOME_WORDS, is_degree, wo
 _CODING_WORDS = vocabulary("icd, icpc, snomed, drg, code, coded, category, group")
 _ICD = re.compile(r"[a-z]\d\d(?:\.?\d{1,3})?")
 _EXACTLY, _NEARLY, _MOSTLY = 0.98, 0.9, 0.75
+_PERFECT_IN = 100
+"""No real sign tells two diagnoses apart in this many cases without one mistake."""
 _LEAST_CASES = 10
 _MOST_PAIRED = 40
 
@@ -124,6 +126,8 @@ def _alone(each: Crossed, names: set[str], target: str) -> Concern | None:
         grouping = (coded and each.size > 2 and len(table) > 2) or (hinted and not each.is_sign)
         if (called_so and (each.follows or " ".join(words) in names)) or (grouping and each.follows):
             return GIVE_AWAY
+    if each.size == 2 and each.settles == 1 and table.sum() >= _PERFECT_IN and not each.is_measure:
+        return GIVE_AWAY
     if each.settles >= _NEARLY and (hinted or (coded and (each.settles >= _EXACTLY or each.size > 3))):
         return GIVE_AWAY
     if each.settles >= (_MOSTLY if (coded or hinted) and each.size > 2 else _NEARLY):

@@ -32,14 +32,29 @@ _BODY = vocabulary(
 )
 _REDCAP_SITES = ("redcap_data_access_group", "Data Access Group")
 _CODE = re.compile(r"[\w./-]*\d[\w./-]*")
+_VISIT = re.compile(r"^(.*\d)[_-][A-Za-z]{0,5}\d{1,3}$")
 _MOST_VISITS = 50
 _PAIRS = 2000
+
+
+def without_visit_numbers(column: Column, diagnoses: Ints) -> Column:
+    """`S01_1` and `S01_2` are both `S01` if they share a diagnosis. `101-001` and `101-002` may share only a site."""
+    if not len(column.texts) == len(column.index) == len(diagnoses) or not all(
+        map(_VISIT.fullmatch, column.texts[:200])
+    ):
+        return column
+    stems = column.respelled(_VISIT.sub(r"\1", text) for text in column.texts)
+    rows = np.argsort(stems.index, kind="stable")
+    agree = (np.diff(diagnoses[rows]) == 0)[np.diff(stems.index[rows]) == 0]
+    return stems if len(agree) and agree.mean() > 0.95 else column
 
 
 def likely_patient(candidates: Sequence[tuple[Contents, bool]], others: Sequence[Column], labels: Ints) -> str | None:
     """A column that identifies and repeats. Each candidate comes with whether it is known to be an identifier."""
     found = []
     for contents, identifier in candidates:
+        if identifier and (stems := without_visit_numbers(contents.column, labels)) is not contents.column:
+            contents = Contents.of(stems)
         column, count = contents.column, len(contents.keys)
         if count < 10 or count == contents.filled or column.value_labels:
             continue

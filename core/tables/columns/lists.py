@@ -14,7 +14,8 @@ from core.support.option_text import without_brackets
 _OUTSIDE_BRACKETS = r"(?![^()]{0,200}\))"
 _BAR, _COMMA = re.compile(r"(\|)"), re.compile(rf"(, *){_OUTSIDE_BRACKETS}")
 _ANY = re.compile(rf"([|;；\n、]|[,，] *{_OUTSIDE_BRACKETS})")
-_SURE = (_BAR, re.compile("([;；])"), re.compile("(\n)"), _COMMA, _ANY)
+_PROSE = re.compile(rf"(, *(?:and )?| (?:and|und|et|y|e) ){_OUTSIDE_BRACKETS}")
+_SURE = (_BAR, re.compile("([;；])"), re.compile("(\n)"), _COMMA, _ANY, _PROSE)
 _UNSURE = tuple(
     re.compile(rf"({mark}){_OUTSIDE_BRACKETS}") for mark in (" ?/ ?", r" ?[+&] ?(?=\w)", " and ", " - ", " +")
 )
@@ -35,7 +36,8 @@ def options_among(counted: Counted, certain: bool = False) -> dict[str, int]:
         return {}
     cells = "".join(text for text, _ in sample)
     for separators in (_SURE, _UNSURE):
-        ways = {separator: _split(sample, separator) for separator in separators if separator.search(cells)}
+        present = (each for each in separators if each.search(cells) and (each is not _PROSE or "," in cells))
+        ways = {separator: _split(sample, separator) for separator in present}
         fitting = {s: lists for s, lists in ways.items() if (certain or _are_lists(lists, s)) and _has_lists(lists)}
         if fitting:
             # The right separator explains the cells with the fewest options.

@@ -98,7 +98,7 @@ def _zero_stands_apart(column: Column, unknown: Flags) -> bool:
     """No one has a glucose of 0: it lies far below measurements that keep close together."""
     numbers, counts = column.numbers, column.counts
     real = (numbers > 0) & ~unknown
-    if real.sum() < 10 or not 0 < counts[numbers == 0].sum() < counts[real].sum() or (numbers[~unknown] < 0).any():
+    if real.sum() < 10 or not 0 < counts[numbers == 0].sum() < counts[real].sum() / 2 or (numbers[~unknown] < 0).any():
         return False
     least, lower, upper = np.quantile(numbers[real], [0.01, 0.25, 0.75], weights=counts[real], method="inverted_cdf")
     return bool(
@@ -141,7 +141,7 @@ def _low_codes(values: Floats, suspects: Floats, table_codes: Collection[float])
         return far
     # A scale such as -1, 0, 1 or -2 … 2 runs through zero; codes hang below values that cannot be negative.
     run = list(takewhile(lambda code: code in small, _SMALL_NEGATIVES))
-    is_scale = real[-1] < 2 * len(run) and not (len(run) == 1 and -1 in table_codes)
+    is_scale = real[-1] < (5 if len(run) > 1 else 2) * len(run) and not (len(run) == 1 and -1 in table_codes)
     return far + [code for code in small.tolist() if not (is_scale and code in run)]
 
 

@@ -140,10 +140,12 @@ def _detect_separator(top: list[str]) -> str:
     first = top[0] if top else ""
     if declared := _DECLARED_SEPARATOR.match(first):
         return declared[1]
-    # Spaces separate cells only as R writes them, between quoted names.
+    # Spaces compete only as R writes them, between quoted names. Otherwise they are the last resort.
     candidates = [separator for separator in SEPARATORS if separator != " " or re.match(r'"[^"]*" "', first)]
     scores = {separator: regular_rows(separator) for separator in candidates}
-    return max(scores, key=scores.__getitem__) if any(scores.values()) else ","
+    if any(scores.values()):
+        return max(scores, key=scores.__getitem__)
+    return " " if regular_rows(" ") >= len(top) - 1 > 3 else ","
 
 
 def _rows(path: Path, lines: Iterator[str], separator: str) -> Iterator[list[str]]:

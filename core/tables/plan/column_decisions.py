@@ -21,8 +21,9 @@ from core.tables.decisions import Alternative, Decision, Topic
 from core.tables.plan.choices import Kind, Plan
 from core.tables.plan.diagnoses import read_diagnoses
 from core.tables.plan.editing import change_type, mark_known, mark_unknown, with_contents_of
+from core.tables.plan.patients import once_each, patients_of
 from core.tables.table import Table
-from core.tables.vocabulary import is_degree, quoted
+from core.tables.vocabulary import is_degree_word, quoted
 
 
 def _setting(heading: str, value: str) -> str:
@@ -107,7 +108,7 @@ def column_decisions(table: Table, plan: Plan) -> list[Decision[Plan]]:
     """About the columns in use that no form defines. What is `taken` is read from the plan as it stands."""
     asked = {question.column: question for question in reversed(plan.used) if not question.form}
     columns = [(Contents.of(table.column(name)), asked[name]) for name in reversed(asked)]
-    labels = read_diagnoses(table, plan)[1]
+    labels = once_each(read_diagnoses(table, plan)[1], patients_of(table, plan))
     found = [*_blanks(columns), *_zeros(columns), *_third_answers(columns)]
     for contents, question in columns:
         found += _of_one_column(table, contents, question, labels)
@@ -157,7 +158,7 @@ def _third_answers(columns: list[tuple[Contents, Question]]) -> Iterator[Decisio
     for contents, question in columns:
         if question.answers and not question.option_of and len(contents.keys) < 12:
             keys = contents.without_rare.keys
-            words = [key for key in keys if not (is_degree(key) or key.isdecimal())]
+            words = [key for key in keys if not (key in YES | NO or is_degree_word(key) or key.isdecimal())]
             if keys & (YES - YES_MARKS) and keys & (NO - NO_MARKS) and len(words) <= 2:
                 for text in usual_spellings(
                     pair for pair in contents.counted if spelling_key(pair[0]) in words

@@ -7,7 +7,7 @@ from core.facts import POOLED
 from core.support.phrases import plural
 from core.tables.concerns import TELLING, Concern, explain
 from core.tables.plan.choices import Plan
-from core.tables.plan.deciding import decisions_on_plan, is_settled
+from core.tables.plan.deciding import is_settled, plan_decisions
 from core.tables.plan.diagnoses import count_diagnoses
 from core.tables.plan.patients import patients_of
 from core.tables.plan.tallies import tally
@@ -19,7 +19,7 @@ _MOST_TEXTS = 20
 
 def plan_notes(table: Table, plan: Plan) -> tuple[str, ...]:
     """Everything that was skipped, left out, taken as unknown or decided unasked, in sentences."""
-    decided = [each.text for each in decisions_on_plan(table, plan) if each.safe and not is_settled(plan, each)]
+    decided = [each.text for each in plan_decisions(table, plan) if each.safe and not is_settled(plan, each)]
     return (*table.notes, *_diagnosis_notes(table, plan), *_left_out_notes(plan), *_cell_notes(table, plan), *decided)
 
 

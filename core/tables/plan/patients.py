@@ -9,6 +9,7 @@ from core.support.answer_words import says_unknown
 from core.support.arrays import Flags, Ints
 from core.support.case_columns import CASE, is_reserved
 from core.tables.audit.copies import MOST_COLUMNS, find_copies, link_groups
+from core.tables.audit.roles import without_visit_numbers
 from core.tables.plan.choices import Plan
 from core.tables.table import Column, Table
 
@@ -23,7 +24,8 @@ def patients_of(table: Table, plan: Plan, progress: Progress = SILENT) -> Ints:
     if key not in known:
         groups: Ints = np.arange(len(table))
         if plan.patient is not None:
-            names = key_codes(table.column(plan.patient))
+            column = table.column(plan.patient)
+            names = key_codes(without_visit_numbers(column, table.column(plan.target).index) if plan.target else column)
             _, firsts, name_of = np.unique(names, return_index=True, return_inverse=True)
             groups = np.where(names, firsts[name_of], groups)
         if plan.copies and not table.counted:
@@ -33,6 +35,13 @@ def patients_of(table: Table, plan: Plan, progress: Progress = SILENT) -> Ints:
             groups = link_groups(groups, rows, rows[_copies(table.take(compared), plan, progress)])
         known[key] = (np.cumsum(groups == np.arange(len(table))) - 1)[groups]
     return known[key]
+
+
+def once_each(labels: Ints, patients: Ints) -> Ints:
+    """Only a patient's first row keeps its label, so that copies are no evidence."""
+    first = np.zeros(len(labels), dtype=bool)
+    first[np.unique(patients, return_index=True)[1]] = True
+    return np.where(first, labels, -1)
 
 
 def interviews_in(table: Table) -> Flags:

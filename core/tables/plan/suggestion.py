@@ -17,7 +17,7 @@ from core.tables.concerns import CONSTANT, EMPTY, IDENTIFIER, RARE_TEXTS, TELLIN
 from core.tables.plan.choices import Entry, Plan
 from core.tables.plan.diagnoses import read_diagnoses, with_target
 from core.tables.plan.editing import with_answers
-from core.tables.plan.patients import patients_of
+from core.tables.plan.patients import once_each, patients_of
 from core.tables.plan.vetting import anonymous, screened, without_leaks
 from core.tables.table import Table
 
@@ -73,6 +73,7 @@ def _entries(
     wanted = {table.column(name).name for name in names} - set(plan.roles)
     labels = read_diagnoses(table, plan)[1]
     ticks = tick_columns([c for c, reason in surveyed if not reason and c.column.name not in plan.roles], labels)
+    labels = once_each(labels, patients_of(table, plan, progress.part(0, 0)))
     entries, questions, odd = [], list[Question](), {}
     for place, (contents, reason) in enumerate(surveyed):
         progress.part(0, 0.4).report(place / len(surveyed))
