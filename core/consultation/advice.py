@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.consultation.overview import answer_label, awaited, figure, open_dangers
+from core.consultation.overview import MOST_UNCONFIRMED, answer_label, awaited, open_dangers
 from core.interview.state import Interview
 from core.interview.stopping import Phase, Verdict, threshold_of
 from core.support.phrases import answered, isolated, listing, percent, plural, share
@@ -72,7 +72,7 @@ def _grounds(interview: Interview, verdict: Verdict) -> tuple[str, str]:
     phase, threshold, state = interview.standing.phase, threshold_of(interview.model), STATES[interview.standing.phase]
     name, probability = next(iter(interview.posterior.items()))
     leader, chance = isolated(name), percent(probability)
-    leads = f"{leader} leads at {chance}" if figure(probability, confirmed=False) == chance else f"{leader} leads"
+    leads = f"{leader} leads at {chance}" if probability <= MOST_UNCONFIRMED else f"{leader} leads"
     unresolved = [interview.model.diagnosis_names[place] for place in open_dangers(interview)]
     dangers = listing([f"{isolated(each)} ({percent(interview.posterior[each])})" for each in unresolved], 3)
     still_open = f" {dangers} cannot be ruled out." if dangers else ""

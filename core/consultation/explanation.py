@@ -19,7 +19,7 @@ IN_CONTEXT = "given the other answers"
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Prospect:
     """One possible answer, and where it would leave the diagnoses."""
 
     label: str
@@ -81,7 +81,7 @@ class History:
     """A diagnosis's probability at each step; likeliest now first."""
 
 
-def outcomes(interview: Interview, question_id: str, most: int = 3) -> tuple[Outcome, ...]:
+def outcomes(interview: Interview, question_id: str, most: int = 3) -> tuple[Prospect, ...]:
     model = interview.model
     place = model.questionnaire.place(question_id)
     question = model.questions[place]
@@ -106,7 +106,7 @@ def outcomes(interview: Interview, question_id: str, most: int = 3) -> tuple[Out
         return {model.diagnosis_names[at]: float(posterior[at]) for at in places}
 
     posteriors = model.posteriors(codes, interview.priors)
-    return tuple(map(Outcome, question.labels, chances.tolist(), map(shown, posteriors)))
+    return tuple(map(Prospect, question.labels, chances.tolist(), map(shown, posteriors)))
 
 
 def for_and_against(interview: Interview, diagnosis: str) -> Balance:

@@ -121,7 +121,7 @@ def record_of(case: Case) -> CaseRecord:
         probability=probability,
         unconfirmed=bars[0].unconfirmed,
         verdict=advice.verdict.value,
-        phase=advice.phase.name.lower(),
+        phase=advice.phase.value,
         likely=tuple(_likely(model, bar.name, bar.probability) for bar in bars if not bar.others),
         answers=tuple(recorded(interview, question_id) for question_id in interview.replies),
         unused=case.unused,

@@ -12,7 +12,7 @@ from core.files.documents import Document, read_document, write_document
 from core.files.migrations import FORMAT_VERSION
 from core.summary import Summary
 from core.support.estimates import Share
-from core.tables.plan.choices import Plan
+from core.tables.plan.choices import NO_PLAN, Plan
 from core.tables.plan.snapshots import Snapshot
 from core.tables.table import ReadOptions
 from core.training.settings import TrainingSettings
@@ -28,7 +28,7 @@ class Project:
     """The table's path."""
     options: ReadOptions = field(default_factory=ReadOptions)
     """As the analyst chose them, so that the rest is worked out afresh for each export."""
-    plan: Plan = field(default_factory=lambda: Plan(None, ()))
+    plan: Plan = NO_PLAN
     training: TrainingSettings = field(default_factory=TrainingSettings)
     scheme: Scheme = field(default_factory=Scheme)
     facts: Facts = field(default_factory=Facts)

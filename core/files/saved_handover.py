@@ -19,7 +19,7 @@ def saved_handover(record: CaseRecord) -> Handover:
         rest = max(0, 1 - record.probability - sum(each.probability for each in rivals))
         bars.append(Bar(plural(record.others, "other"), rest, others=record.others))
     oddest = next((answer for answer in record.answers if answer.question == record.oddest), None)
-    phase = next((words for phase, words in STATES.items() if phase.name.lower() == record.phase), "")
+    phase = next((words for phase, words in STATES.items() if phase == record.phase), "")
     awaited = [AnswerLine(name, name, "Awaited", Status.PUT_OFF) for name in record.awaited]
     has_evidence = any(answer.text and not answer.set_aside for answer in record.answers)
     return Handover(

@@ -1,7 +1,7 @@
 """When an interview could stop. The clinician's advice and its validation share this rule."""
 
 from collections.abc import Sequence
-from enum import Enum, StrEnum, auto
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -51,7 +51,7 @@ class Verdicts(NamedTuple):
         return next((Verdict(name) for name, holds in self._asdict().items() if holds), Verdict.GO_ON)
 
 
-class Phase(Enum):
+class Phase(StrEnum):
     """Why the verdict is what it is."""
 
     NARROWING = auto()

@@ -39,7 +39,7 @@ class ReadOptions:
     """Names the finding, where there is a row for each."""
     value_column: str | None = None
     """That finding's answer. Empty where only the findings that are present are listed."""
-    repeats: Literal["first", "last", "each"] | None = None
+    visits: Literal["first", "last", "each"] | None = None
     """Which answer counts where a case has several; with "each", every visit is a case."""
     slots: tuple[str, ...] | None = None
     """Columns that together list a case's findings. `Symptom*` stands for all that begin so."""

@@ -8,7 +8,7 @@ from core.cases import FEW_PATIENTS
 from core.interview.stopping import is_reliable
 from core.summary import Caution, DiagnosisScores, Holdout, Summary, Weakness
 from core.support.phrases import isolated, listing, plural, share
-from core.validation.profile import Profile, Tally
+from core.validation.profile import CaseCounts, Profile
 
 _ENOUGH_CASES = 100
 _ENOUGH_EACH = 10
@@ -55,7 +55,7 @@ _WORDS = {
 
 
 def cautions(
-    summary: Summary, profile: Profile, trained_on: Tally, advised_by: Sequence[DiagnosisScores]
+    summary: Summary, profile: Profile, trained_on: CaseCounts, advised_by: Sequence[DiagnosisScores]
 ) -> tuple[Caution, ...]:
     """`trained_on` holds each diagnosis that the model learned. Only the summary's own diagnoses are ever named."""
     # Even true probabilities miss by about this much in a sample of this size.

@@ -10,7 +10,7 @@ from core.summary import Carrier, CsmfAccuracy, Method, Summary
 from core.support.arrays import Floats, Ints
 from core.validation import measures
 from core.validation.cautions import cautions
-from core.validation.profile import Tally, profile_of
+from core.validation.profile import CaseCounts, profile_of
 from core.validation.result import CONFIDENT, Mistake, Scored, Validation, independence_of
 from core.validation.stops import Interviews, default_threshold, misfit_limit, stopping_table
 from core.validation.trial import Trial
@@ -22,7 +22,7 @@ _MOST_CARRIERS = 10
 _LEAST_CARRIED = 0.01
 
 
-def conclude(trial: Trial, cases: PastCases, model: Model, method: Method, trained_on: Tally) -> Validation:
+def conclude(trial: Trial, cases: PastCases, model: Model, method: Method, trained_on: CaseCounts) -> Validation:
     scored, replay_independence = Scored(cases, trial.scored, trial.posteriors), independence_of(cases, trial.replayed)
     posteriors, independence = scored.posteriors, scored.independence
     names, places = _storable_diagnoses(cases, len(model.diagnoses))

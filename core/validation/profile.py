@@ -6,7 +6,7 @@ import numpy as np
 
 from core.cases import PastCases
 
-Tally = tuple[tuple[str, int], ...]
+CaseCounts = tuple[tuple[str, int], ...]
 """(name, cases)"""
 
 
@@ -17,7 +17,7 @@ class Profile:
     """Rows with a diagnosis that are recorded interviews, not whole forms."""
     patients: int
     sites: int
-    diagnoses: Tally
+    diagnoses: CaseCounts
 
     @property
     def labelled(self) -> int:

@@ -18,7 +18,7 @@ _MOSTLY = 0.5
 
 def headline(summary: Summary) -> str:
     """For example: Right 9 times in 10 after 6 questions on average; a fixed form needs 15."""
-    found = _verdict(summary)
+    found = _how_it_did(summary)
     if summary.method.holdout is Holdout.SITES:
         return f"At an unseen site, {found}."
     unseen = summary.unseen_site
@@ -26,7 +26,7 @@ def headline(summary: Summary) -> str:
     return f"{found[0].upper()}{found[1:]}.{elsewhere}"
 
 
-def _verdict(summary: Summary) -> str:
+def _how_it_did(summary: Summary) -> str:
     if not summary.beats_guessing:
         return f"{against_guessing(summary)}, which is right {times_right(summary.guessing.accuracy.value)}"
     stop, tried = summary.stop, summary.fixed_order.steps

@@ -12,12 +12,13 @@ from core.support import case_columns
 from core.support.phrases import plural, share
 from core.tables.apply.matching import match_cases
 from core.tables.decisions import require_settled
+from core.tables.dictionary.exports import find_column
+from core.tables.plan.suggestion import patient_column
 from core.tables.table import Table
 from core.training.adaptation import log_losses, recalibrate
 from core.workflows.evaluate import target_of
 
 FEWEST_PATIENTS = 20
-_ADAPTED = "adapted"
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,9 @@ def adapt(
     if table.interviews is not None:
         raise TableError("Adapting takes whole forms or exports of saved cases, not both at once. Give one kind.")
     require_settled(table.decisions)
-    match = match_cases(table, model, target or target_of(table, model), patient, progress=progress.part(0, 0.2))
+    target = find_column(table, target or target_of(table, model)).name
+    patient = patient_column(table, target, patient, progress.part(0, 0.1))
+    match = match_cases(table, model, target, patient, progress=progress.part(0.1, 0.2))
     notes, labels = list(match.notes), match.cases.labels
     usable = (labels >= 0) & (labels < len(model.diagnoses))
     if (confirmed := table.find(case_columns.CONFIRMED)) and (provisional := usable & confirmed.holds("no")).any():
@@ -95,6 +98,6 @@ def adapt(
     if found.helps:
         record = replace(model.training, adaptations=(*model.training.adaptations, figures))
         # So that the library and the reports tell it from the model that it came from.
-        version = ", ".join(filter(None, (model.facts.version.removesuffix(_ADAPTED).rstrip(", "), _ADAPTED)))
+        version = ", ".join(filter(None, (model.facts.version, "" if model.training.adaptations else "adapted")))
         model = replace(found.model, training=record, facts=replace(model.facts, version=version))
     return Adapted(model, found.helps, figures, tuple(shares), tuple(notes))

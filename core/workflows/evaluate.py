@@ -17,8 +17,9 @@ from core.tables.apply.matching import find_target, match_cases
 from core.tables.dictionary.exports import find_column
 from core.tables.plan.choices import Plan
 from core.tables.plan.patients import interviews_in
+from core.tables.plan.suggestion import patient_column
 from core.tables.table import Table
-from core.validation.detail.comparison import compare, with_interviews
+from core.validation.detail.comparison import compare, with_replays
 from core.validation.detail.use import use_of
 from core.validation.dossier import Dossier, Provenance, sources_of
 from core.validation.profile import profile_of
@@ -74,7 +75,7 @@ def compare_models(
     names = names if names[0] != names[1] else files if files[0] != files[1] else ("The first", "The second")
     comparison = compare(names, one, other)
     if (validation := checked.dossier.validation) and (other_validation := other_checked.dossier.validation):
-        comparison = with_interviews(comparison, validation, other_validation)
+        comparison = with_replays(comparison, validation, other_validation)
     notes = (*checked.notes, *(f"{names[1]}: {note}" for note in other_checked.notes if note not in checked.notes))
     seen = (
         _same_table(checked) or _may_have_seen(first, table, one),
@@ -108,7 +109,8 @@ def _check(
     if use and interviews_in(table).all() and use.outcomes == sum(count for _, count in use.unlisted):
         return Checked(Dossier(model, None, provenance, use), table.notes), None
     split = Plan(None, (), subgroups=tuple(find_column(table, name).name for name in roles.subgroups))
-    match = match_cases(table, model, target, roles.patient, roles.site, progress.part(0, 0.1), split)
+    patient = patient_column(table, target, roles.patient, progress.part(0, 0.05))
+    match = match_cases(table, model, target, patient, roles.site, progress.part(0.05, 0.1), split)
     notes = match.notes if roles.target else (f'The diagnoses were taken from the column "{target}".', *match.notes)
     if use and not profile_of(cases := match.cases).has_whole_forms:
         places = np.flatnonzero(cases.labels >= 0)

@@ -12,14 +12,15 @@ from core.files.project_file import Project, is_project, load_project
 from core.model import Model
 from core.progress import SILENT, Progress
 from core.tables.apply.matching import match_cases
-from core.tables.apply.preparing import NO_OVERRIDES, NO_PLAN, Overrides, Prepared, plan_table, settled_cases
+from core.tables.apply.preparing import NO_OVERRIDES, Overrides, Prepared, plan_table, settled_cases
 from core.tables.loading import DataFrame, TableSource, read_table, read_tables
-from core.tables.plan.choices import Plan
+from core.tables.plan.choices import NO_PLAN, Plan
 from core.tables.plan.diagnoses import diagnosis_key
 from core.tables.table import AUTOMATIC, Table
 from core.tables.vocabulary import quoted
 from core.training.fit import fit
 from core.validation.dossier import Dossier, Provenance, origin_of
+from core.validation.profile import profile_of
 from core.workflows.evaluate import target_of
 from core.workflows.train import Trained, train_and_validate
 
@@ -65,8 +66,8 @@ def open_unattended(
     """Stops where the wizard would make a guess for the analyst to check."""
     prepared = open_project(project, given, progress, frames)
     table, plan = prepared.table, project.plan
-    overridden = (given.groups or given.target, given.patient, given.site)
-    for name, replaced in zip((plan.target, plan.patient, plan.site), overridden, strict=True):
+    named = (given.groups or given.target, given.patient, given.site)
+    for name, replaced in zip((plan.target, plan.patient, plan.site), named, strict=True):
         if name and replaced is None:
             table.column(name)
     if plan != NO_PLAN and not any(table.find(question.column) for question in plan.used):
@@ -112,8 +113,7 @@ def _completed(trained: Trained, plan: Plan, cases: PastCases) -> Trained:
     """With what training itself has no use for: the diagnoses' translations, and the number of interviews."""
     names = {answer.label: answer.translations for answer in plan.diagnosis_labels}
     diagnoses = tuple(replace(each, translations=names.get(each.name, ())) for each in trained.model.diagnoses)
-    interviews = 0 if cases.whole is None else int((~cases.whole & (cases.labels >= 0)).sum())
-    record = replace(trained.model.training, interviews=interviews)
+    record = replace(trained.model.training, interviews=profile_of(cases).interviews)
     return replace(trained, model=replace(trained.model, diagnoses=diagnoses, training=record))
 
 

@@ -8,8 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from core.files.project_file import Project, save_project
 from core.model import Model
-from core.tables.apply.preparing import NO_PLAN
-from core.tables.plan.choices import Plan
+from core.tables.plan.choices import NO_PLAN, Plan
 from core.tables.table import Table
 from core.workflows.project import described_by
 from core.workflows.train import Trained

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from core.facts import HOLDS_PATIENT_DATA
 from core.files.model_file import SUFFIX, load, save
-from core.tables.loading import read_tables
 from core.workflows.adapt import adapt
-from desktop_app.cli.table_flags import add_data, read_options
+from desktop_app.cli.evaluate import read_for
+from desktop_app.cli.table_flags import add_data
 from desktop_app.support.console import check_output, show, show_json, showing_progress, tell
 
 
@@ -27,8 +27,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     check_output(options.output, [SUFFIX], [options.model, *options.data], any_new=True)
     model = load(options.model)
     with showing_progress() as progress:
-        known = [question.column for question in model.questions]
-        table = read_tables(options.data, read_options(options), progress.part(0, 0.3), known=known)
+        table = read_for([model], options, progress.part(0, 0.3))
         adapted = adapt(model, table, options.target, options.patient, options.seed, progress.part(0.3, 1))
     save(adapted.model, options.output)
     tell(*adapted.notes, f"Saved {options.output}{'' if adapted.changed else ', unchanged'}.")

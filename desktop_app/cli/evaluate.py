@@ -50,4 +50,4 @@ def read_for(models: Sequence[Model], options: Namespace, progress: Progress) ->
 
 
 def roles_of(options: Namespace) -> Roles:
-    return Roles(options.target, options.patient or None, options.site or None, options.subgroup)
+    return Roles(options.target, options.patient, options.site or None, options.subgroup)

@@ -104,7 +104,7 @@ def _as_json(interview: Interview) -> dict[str, object]:
         "something_else": interview.something_else,
         "advice": {
             "verdict": advice.verdict,
-            "state": advice.phase.name.lower(),
+            "state": advice.phase,
             "text": advice.text,
             "oddest": advice.oddest,
             "urgent": bool(advice.urgent),

@@ -53,7 +53,7 @@ def read_options(options: Namespace) -> ReadOptions:
         case_columns=() if options.finding_column == _NONE else several(options.case_column),
         finding_column=one(options.finding_column) or None,
         value_column=one(options.value_column),
-        repeats=options.visits,
+        visits=options.visits,
         slots=several(options.slots),
         count_column=one(options.count_column),
         where=tuple(options.where),

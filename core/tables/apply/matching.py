@@ -22,7 +22,7 @@ from core.tables.columns.values import columns_of, joined
 from core.tables.concerns import IDENTIFIER
 from core.tables.decisions import require_settled
 from core.tables.dictionary.exports import conformed, find_column
-from core.tables.plan.choices import Plan
+from core.tables.plan.choices import NO_PLAN, Plan
 from core.tables.plan.diagnoses import diagnosis_key, read_diagnoses, relabelled, with_target
 from core.tables.plan.groupings import with_groups
 from core.tables.table import Column, Table
@@ -90,7 +90,7 @@ def match_cases(
         notes.append(f"The model does not know the diagnosis in {plural(sum(new.values()), 'row')}: {quoted(new)}.")
     cases = PastCases(questionnaire, tuple(values), (*diagnoses, *new), labels, table.rows)
     if target or patient or site:
-        groups = replace(plan or Plan(None, ()), target=target, entries=(), patient=patient, site=site)
+        groups = replace(plan or NO_PLAN, target=target, entries=(), patient=patient, site=site)
         # A subgroup may go by its header in the export, or by its name on the form.
         renamed = (table.find(name) for name in groups.subgroups if not headed.find(name))
         both = replace(headed, columns=(*headed.columns, *filter(None, renamed)))
@@ -157,7 +157,7 @@ def _labels(
     table: Table, model: Model | PastCases, target: str | None, plan: Plan | None
 ) -> tuple[Ints, dict[str, int]]:
     diagnoses = _diagnoses_of(model)
-    roles = with_target(table, Plan(None, ()), target)
+    roles = with_target(table, NO_PLAN, target)
     places = {diagnosis_key(name): place for place, name in enumerate(diagnoses)}
     undiagnosed = (*roles.undiagnosed, *(plan.undiagnosed if plan else ()))
     roles = replace(

@@ -17,7 +17,7 @@ from core.tables.dictionary.exports import conformed_to_plan, find_column
 from core.tables.dictionary.reading import import_dictionary
 from core.tables.loading import read_table
 from core.tables.plan.changes import reapply_plan
-from core.tables.plan.choices import Plan, Rare
+from core.tables.plan.choices import NO_PLAN, Plan, Rare
 from core.tables.plan.deciding import plan_decisions
 from core.tables.plan.diagnoses import suggest_target
 from core.tables.plan.notes import plan_notes
@@ -26,7 +26,6 @@ from core.tables.plan.suggestion import set_copies, set_roles, suggest_plan
 from core.tables.table import AUTOMATIC, ReadOptions, Table
 from core.tables.vocabulary import quoted
 
-NO_PLAN = Plan(None, ())
 _Settings = TypeVar("_Settings", bound=Any)
 
 

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from core.progress import SILENT, Progress
 from core.support.arrays import Flags, Floats, Ints
 
-MOST_COLUMNS = 255
+MOST_COMPARED = 255
 """So that a distance fits a byte."""
 _BLOCK = 400
 _NEIGHBOURS = 32

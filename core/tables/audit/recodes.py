@@ -14,6 +14,7 @@ from core.support.arrays import Flags, Floats, Ints
 from core.support.cell_text import spelling_key
 from core.tables.audit.headers import MEASURE
 from core.tables.concerns import FOLLOWS, GIVE_AWAY, SITE_PROXY, TELLING, TOGETHER, Concern
+from core.tables.shapes.grouping import groups_of
 from core.tables.vocabulary import DIAGNOSIS_WORDS, OUTCOME_WORDS, is_degree, words_of
 
 _CODING_WORDS = vocabulary("icd, icpc, snomed, drg, code, coded, category, group")
@@ -173,10 +174,7 @@ def _pair(crossed: Sequence[Crossed]) -> list[Crossed]:
 
 def _settled_by(parts: Sequence[Crossed], rows: int | None = None) -> float:
     step = len(parts[0].labels) // rows + 1 if rows else 1
-    joint = np.zeros(len(parts[0].labels[::step]), dtype=int)
-    for each in parts:
-        joint = joint * (len(each.table) + 1) + each.levels[::step] + 1
-        joint = np.unique(joint, return_inverse=True)[1] if joint.max() > len(joint) else joint
+    joint = groups_of(*(each.levels[::step] + 1 for each in parts))
     return settled(cross(joint, parts[0].labels[::step], parts[0].size))
 
 

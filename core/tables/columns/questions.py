@@ -55,12 +55,12 @@ def pair_questions(contents: Contents) -> tuple[Question, ...]:
     names = ("systolic", "diastolic") if 80 <= high <= 200 and 0.4 * high < low < 0.85 * high else ("first", "second")
     base = Question("", "", scale=Scale(unit), unknown=_storable(contents, contents.unknown_cells()))
     return tuple(
-        replace(base, id=f"{column.name}: {name}", wording=_under(wording, name), part_of=(column.name, place))
+        replace(base, id=f"{column.name}: {name}", wording=option_wording(wording, name), part_of=(column.name, place))
         for name, place in zip(names, _PLACES, strict=True)
     )
 
 
-def option_questions(contents: Contents, blank_is_no: bool = True) -> tuple[Question, ...]:
+def option_questions(contents: Contents) -> tuple[Question, ...]:
     """A yes/no question for each option. Cells that do not look like lists are taken for them too."""
     column, counts = contents.column, contents.options or options_among(contents.counted, certain=True)
     none = {option for option in counts if spelling_key(option) in NOTHING}
@@ -68,16 +68,14 @@ def option_questions(contents: Contents, blank_is_no: bool = True) -> tuple[Ques
     short = {"dk", "ref"} if max(map(len, counts), default=0) > 3 else set()
     options = tuple(in_natural_order({option for option in common if option.lower() not in short} - none))
     # Where "none" is written out, a blank is a question that was not asked.
-    blank = (
-        "no" if blank_is_no and sum(counts[option] for option in none) < min(FEW_PATIENTS, column.blanks or 1) else None
-    )
+    blank = "no" if sum(counts[option] for option in none) < min(FEW_PATIENTS, column.blanks or 1) else None
     unknown = _storable(contents, contents.unknown_cells())
     base = replace(bare_question(column), answers=YES_OR_NO, blank=blank, unknown=unknown, options=options)
     return tuple(
         replace(
             base,
             id=f"{column.name}: {o}",
-            wording=_under(base.wording, o.replace("_", " ")),
+            wording=option_wording(base.wording, o.replace("_", " ")),
             option_of=(column.name, o),
         )
         for o in options
@@ -150,8 +148,8 @@ def split_unit(wording: str) -> tuple[str, str]:
     return (match[1], match[2]) if match else (wording, "")
 
 
-def _under(wording: str, part: str) -> str:
-    return f"{wording} {part}" if wording.endswith(("?", ":")) else f"{wording}: {part}"
+def option_wording(stem: str, option: str) -> str:
+    return f"{stem} {option}" if stem.endswith(("?", ":", ".", "؟", "？", "：")) else f"{stem}: {option}"
 
 
 def _ticks(question: Question, *unticked: str) -> Question:

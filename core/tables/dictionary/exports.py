@@ -18,6 +18,7 @@ from core.support.arrays import Flags
 from core.support.cell_text import spelling_key
 from core.support.option_text import options_reader
 from core.tables.plan.choices import Plan
+from core.tables.shapes.grouping import cells_at, combined
 from core.tables.shapes.topics import TWINS
 from core.tables.table import Column, Table
 
@@ -165,15 +166,16 @@ def _never_together(columns: list[Column]) -> bool:
 
 def _joined(name: str, parts: list[tuple[str, Column]], questions: list[Question]) -> Column:
     """One column from a field's own and its split ones. A row in which no option is ticked was not asked."""
+
+    def text(row: list[str]) -> str:
+        cells = [(option, cell) for (option, _), cell in zip(parts, row, strict=True)]
+        own = next((cell for option, cell in cells if cell and not option), "")
+        return own or "|".join(option for option, cell in cells if option and spelling_key(cell) in YES)
+
     column = parts[0][1]
     if len(parts) > 1 or parts[0][0]:
-        rows, index = np.unique(np.array([part.index for _, part in parts]).T, axis=0, return_inverse=True)
-        texts = []
-        for row in rows.tolist():
-            cells = [(option, part.texts[place]) for (option, part), place in zip(parts, row, strict=True)]
-            own = next((cell for option, cell in cells if cell and not option), "")
-            texts.append(own or "|".join(option for option, cell in cells if option and spelling_key(cell) in YES))
-        column = Column(name, tuple(texts), index.ravel()).respelled(texts)
+        whole = combined([part for _, part in parts], text)
+        column = Column(name, whole.texts, whole.index)
     if questions[0].option_of:
         column = column.respelled(_as_codes(column.texts, questions))
     return column if column.name == name else replace(column, name=name)
@@ -195,7 +197,7 @@ def _as_codes(cells: Iterable[str], options: list[Question]) -> Iterator[str]:
 
 def _without_unopened(table: Table, questions: list[Question]) -> Table:
     """REDCap writes 0 for the tick boxes of a form that nobody has filled in."""
-    changed = {}
+    changed: dict[Column, Column] = {}
     for form in {question.form for question in questions if BOX_MARK in question.id}:
         status = table.find(f"{form}_complete")
         own = [c for q in questions if q.form == form and (c := table.find(q.column)) and c is not status]
@@ -205,10 +207,7 @@ def _without_unopened(table: Table, questions: list[Question]) -> Table:
             continue  # nothing tells an unopened form from one without a tick
         for column in own:
             opened |= ~_rows_with(column, {"", *(NO if column in boxes else ())})
-        for box in boxes if not opened.all() else ():
-            texts = (*box.texts, "")
-            blanked = replace(box, texts=texts, index=np.where(opened, box.index.astype(int), len(box.texts)))
-            changed[box] = blanked.respelled(texts).take(np.ones(len(table), dtype=bool))
+        changed |= {box: cells_at(box, np.where(opened, np.arange(len(table)), -1)) for box in boxes}
     return replace(table, columns=tuple(changed.get(column, column) for column in table.columns))
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from core.question import Answer, Question, Scale
 from core.support.cell_text import parse_number, spelling_key
+from core.tables.columns.questions import option_wording
 from core.tables.columns.unknowns import label_says_unknown
 from core.tables.concerns import ATTACHMENTS, BOOKKEEPING, DATE, FOLLOWS, FREE_TEXT, IDENTIFIER
 from core.tables.dictionary.conditions import tick_box_column
@@ -13,7 +14,7 @@ from core.tables.dictionary.fields import left_off, with_choices
 from core.tables.dictionary.forms import described, with_form_rules
 from core.tables.dictionary.importing import Imported, read_rules
 from core.tables.dictionary.meaning import FormMeaning
-from core.tables.dictionary.wording import option_wording, redcap_text, unit_in, without_html
+from core.tables.dictionary.wording import redcap_text, unit_in, without_html
 from core.tables.plan.choices import Entry, Plan
 from core.tables.table import Column, Table
 

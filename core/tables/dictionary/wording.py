@@ -64,10 +64,6 @@ def unit_in(wording: str) -> tuple[str, str]:
     return plain, unit or "".join(named[:1])
 
 
-def option_wording(stem: str, option: str) -> str:
-    return f"{stem} {option}" if stem.endswith(("?", ":", ".", "؟", "？", "：")) else f"{stem}: {option}"
-
-
 def is_refusal(text: str) -> bool:
     return bool(_REFUSAL.search(text))
 

@@ -140,6 +140,9 @@ class Plan:
         return {name_key(entry.question.id): entry for entry in self.entries}
 
 
+NO_PLAN = Plan(None, ())
+
+
 def _when_it_applies(question: Question, awaited: set[tuple[str, str]]) -> Question:
     """A follow-up is asked only when it applies, so "not applicable" is no longer one of its answers."""
     for answer in question.answers:

@@ -30,6 +30,7 @@ def _setting(heading: str, value: str) -> str:
     return f'set "{heading}" to {value} in a dictionary'
 
 
+_UNKNOWN = Alternative("unknown", "Unknown", "It is no evidence.", 'list it under "Unknown" in a dictionary')
 BLANKS = Topic(
     "blanks",
     'Does a blank mean "no" in {columns}?',
@@ -57,7 +58,7 @@ WORDS = Topic(
     "What does {word} mean among the numbers of {columns}?",
     "It is in {cells}.",
     (
-        Alternative("unknown", "Unknown", "It is no evidence.", 'list it under "Unknown" in a dictionary'),
+        _UNKNOWN,
         Alternative("zero", "None found", "It counts as 0.", 'list it under "Means zero" in a dictionary'),
     ),
     "Unknown",
@@ -68,7 +69,7 @@ THIRD = Topic(
     "It stands beside yes and no.",
     (
         Alternative("answer", "An answer", "It is evidence.", 'list it under "Answers" in a dictionary'),
-        Alternative("unknown", "Unknown", "It is no evidence.", 'list it under "Unknown" in a dictionary'),
+        _UNKNOWN,
     ),
     "Unknown",
 )

@@ -18,7 +18,7 @@ from core.support.cell_text import spelling_key
 from core.tables.audit.screening import privacy_reason
 from core.tables.columns.contents import Contents
 from core.tables.columns.lists import usual_spellings
-from core.tables.plan.choices import Plan, Rare
+from core.tables.plan.choices import NO_PLAN, Plan, Rare
 from core.tables.plan.patients import patients_of
 from core.tables.table import Column, Table
 from core.tables.vocabulary import DIAGNOSIS_WORDS, OUTCOME_WORDS, words_of
@@ -134,7 +134,7 @@ def diagnoses_with_interviews(table: Table, plan: Plan) -> tuple[tuple[str, ...]
     if (interviews := table.interviews) is None:
         return diagnoses, labels
     target = case_columns.DIAGNOSIS if plan.target and interviews.find(case_columns.DIAGNOSIS) else None
-    recorded, more = read_diagnoses(interviews, with_target(interviews, Plan(None, ()), target))
+    recorded, more = read_diagnoses(interviews, with_target(interviews, NO_PLAN, target))
     names = {diagnosis_key(name): name for name in diagnoses}
     for name in recorded:
         names.setdefault(diagnosis_key(name), name)

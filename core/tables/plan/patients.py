@@ -8,9 +8,10 @@ from core.progress import SILENT, Progress
 from core.support.answer_words import says_unknown
 from core.support.arrays import Flags, Ints
 from core.support.case_columns import CASE, is_reserved
-from core.tables.audit.copies import MOST_COLUMNS, find_copies, link_groups
+from core.tables.audit.copies import MOST_COMPARED, find_copies, link_groups
 from core.tables.audit.roles import without_visit_numbers
 from core.tables.plan.choices import Plan
+from core.tables.shapes.grouping import row_of_each
 from core.tables.table import Column, Table
 
 _LEVELS = 8
@@ -26,8 +27,7 @@ def patients_of(table: Table, plan: Plan, progress: Progress = SILENT) -> Ints:
         if plan.patient is not None:
             column = table.column(plan.patient)
             names = key_codes(without_visit_numbers(column, table.column(plan.target).index) if plan.target else column)
-            _, firsts, name_of = np.unique(names, return_index=True, return_inverse=True)
-            groups = np.where(names, firsts[name_of], groups)
+            groups = np.where(names, row_of_each(names)[names], groups)
         if plan.copies and not table.counted:
             # Interviews are alike because they were asked alike. Of a known patient, one row is enough to compare.
             compared = (groups == np.arange(len(table))) & ~interviews_in(table)
@@ -72,7 +72,7 @@ def _copies(table: Table, plan: Plan, progress: Progress) -> Ints:
         for c in columns
         if 1 < len(c.texts) < len(table) or (len(c.texts) > 1 and "." in c.texts[0] and _is_measured(c))
     )
-    varied = set(sorted(telling, key=_sameness)[:MOST_COLUMNS])
+    varied = set(sorted(telling, key=_sameness)[:MOST_COMPARED])
     if not (columns := [column for column in columns if column in varied]):
         return rows
     labels = key_codes(table.column(plan.target)) if plan.target else np.zeros_like(rows)

@@ -14,7 +14,7 @@ from core.tables.columns.guessing import guess_questions, tick_columns
 from core.tables.columns.oddities import oddity
 from core.tables.columns.questions import bare_question, without_group_paths
 from core.tables.concerns import CONSTANT, EMPTY, IDENTIFIER, RARE_TEXTS, TELLING
-from core.tables.plan.choices import Entry, Plan
+from core.tables.plan.choices import NO_PLAN, Entry, Plan
 from core.tables.plan.diagnoses import read_diagnoses, with_target
 from core.tables.plan.editing import with_answers
 from core.tables.plan.patients import once_each, patients_of
@@ -23,14 +23,25 @@ from core.tables.table import Table
 
 
 def suggest_plan(table: Table, target: str | None, progress: Progress = SILENT) -> Plan:
-    plan = with_target(table, Plan(None, ()), target)
-    surveyed = survey(table, plan.roles, progress.part(0, 0.5, Stage.SURVEYING))
+    plan, surveyed = suggest_roles(table, target, progress.part(0, 0.5))
+    return replace(plan, entries=_entries(table, plan, surveyed, table.names, progress.part(0.5, 1, Stage.SURVEYING)))
+
+
+def suggest_roles(table: Table, target: str | None, progress: Progress = SILENT) -> tuple[Plan, Survey]:
+    """A plan without entries, with the likely patient and site columns."""
+    plan = with_target(table, NO_PLAN, target)
+    surveyed = survey(table, plan.roles, progress.part(0, 1, Stage.SURVEYING))
     candidates = [(contents, reason == IDENTIFIER) for contents, reason in surveyed if reason in (None, IDENTIFIER)]
     site = named_site([contents for contents, _ in surveyed]) if target else None
     candidates = [each for each in candidates if each[0].column.name != site]
     others = [contents.column for contents, reason in surveyed if not reason]
-    plan = replace(plan, site=site, patient=likely_patient(candidates, others, read_diagnoses(table, plan)[1]))
-    return replace(plan, entries=_entries(table, plan, surveyed, table.names, progress.part(0.5, 1, Stage.SURVEYING)))
+    patient = likely_patient(candidates, others, read_diagnoses(table, plan)[1])
+    return replace(plan, site=site, patient=patient), surveyed
+
+
+def patient_column(table: Table, target: str, named: str | None, progress: Progress = SILENT) -> str | None:
+    """The one that is `named`, or else the likely one. An empty name says that there is none."""
+    return suggest_roles(table, target, progress)[0].patient if named is None else named or None
 
 
 def suggest_entries(table: Table, plan: Plan, names: Collection[str], progress: Progress = SILENT) -> tuple[Entry, ...]:

@@ -197,7 +197,7 @@ def _describes_the_row(column: Column, finding: Column, rows: Ints) -> bool:
 
 def _spread(table: Table, cases: Ints, finding: Column, value: Column) -> tuple[Table, list[Column]]:
     """A column for each finding."""
-    count, last = int(cases.max()) + 1, table.options.repeats == "last"
+    count, last = int(cases.max()) + 1, table.options.visits == "last"
     check_size(table.path, count, len(finding.texts))
     pairs, filled = groups_of(cases, finding.index), ~value.holds("")
     rows = row_of_each(pairs, filled, last)

@@ -34,28 +34,28 @@ def records_as_cases(table: Table, key: Sequence[Column] | None, every_row: bool
     per_visit = any(may_be_diagnosis(c) and again[c] > (np.bincount(records) > 1).sum() / 2 for c in repeated)
     all_repeat = all(again[column] or not rows.any() for column, rows in filled.items())
     usual = "each" if repeated and (per_visit or all_repeat or every_row) else "first"
-    repeats = (table.options.repeats or usual) if repeated else "first"
+    visits = (table.options.visits or usual) if repeated else "first"
     names = tuple(column.name for column in key)
     choices: topics.Choices = {"rows": {"case_columns": ()}}
     for code in ("first", "last", "each") if repeated else ("first",):
-        choices[code] = {"case_columns": names, "repeats": code}
+        choices[code] = {"case_columns": names, "visits": code}
     values = {"rows": len(table), "cases": int(records.max()) + 1, "repeated": len(repeated)}
-    table = topics.decided(table, topics.RECORDS, names, "rows" if as_rows else repeats, True, choices, **values)
+    table = topics.decided(table, topics.RECORDS, names, "rows" if as_rows else visits, True, choices, **values)
     if as_rows:
         return table
-    cases = _visits(table, records) if repeats == "each" else records
+    cases = _visits(table, records) if visits == "each" else records
     firsts = row_of_each(cases)
-    places = dict.fromkeys((*key, *(markers if repeats == "each" else ())), firsts)
+    places = dict.fromkeys((*key, *(markers if visits == "each" else ())), firsts)
     for column, rows in filled.items():
         if again[column]:
-            places[column] = row_of_each(cases, rows, repeats == "last")
+            places[column] = row_of_each(cases, rows, visits == "last")
         else:
             places[column] = row_of_each(records, rows)[records[firsts]]
     # A row that held only what its record's visits now share is no case of its own.
     kept = np.any([places[column] >= 0 for column in repeated] or [firsts >= 0], axis=0)
     kept[row_of_each(records[firsts])[np.bincount(records[firsts], kept) == 0]] = True
     columns = tuple(cells_at(column, places[column][kept]) for column in table.columns if column in places)
-    options = replace(table.options, **choices[repeats])
+    options = replace(table.options, **choices[visits])
     return replace(table, columns=columns, rows=table.rows[firsts[kept]], options=options)
 
 

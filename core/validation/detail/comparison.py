@@ -49,7 +49,7 @@ def compare(names: tuple[str, str], one: Scored, other: Scored) -> ModelComparis
     )
 
 
-def with_interviews(found: ModelComparison, one: Validation, other: Validation) -> ModelComparison:
+def with_replays(found: ModelComparison, one: Validation, other: Validation) -> ModelComparison:
     """Each model stops at its own threshold."""
     _, here, there = np.intersect1d(one.replayed, other.replayed, return_indices=True)
     first, second = (ends(v.interviews, v.interviews.model.diagnoses, v.summary.threshold) for v in (one, other))

@@ -16,7 +16,7 @@ from core.support.estimates import Estimate
 from core.tables.plan.patients import interviews_in
 from core.tables.table import Table
 from core.validation.measures import reliability, share_of
-from core.validation.profile import Tally
+from core.validation.profile import CaseCounts
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Use:
     """A case's outcome is the diagnosis that its clinician recorded. Only cases with one can be right or wrong."""
 
     cases: int
-    models: Tally
+    models: CaseCounts
     """The titles of the models that advised them."""
     set_aside: int
     """Cases of other models, where some are this model's own."""
@@ -50,7 +50,7 @@ class Use:
     questions: float | None
     """On average."""
     question_quartiles: tuple[float, ...]
-    unlisted: Tally
+    unlisted: CaseCounts
     """Outcomes that the model lacks, commonest first."""
     right_now: Estimate | None = None
     """The model that is being checked, on the answers that were recorded."""

@@ -34,7 +34,7 @@ def by_diagnosis(validation: Validation) -> Exhibit | None:
         "The record that a clinician sees beside confident advice.",
         ("Diagnosis", "Advised confidently", "Then right"),
         rows,
-        note if any(row[1] == _NEVER for row in rows) else "",
+        "" if all(map(is_reliable, validation.interviews.scores[: len(rows)])) else note,
     )
 
 

@@ -1,5 +1,6 @@
 """How a model did in clinics."""
 
+from core.interview.stopping import Verdict
 from core.support.phrases import listing, percent, plural, share
 from core.validation.detail.use import Use
 from core.validation.exhibits.exhibit import Exhibit, Panel, Panels
@@ -7,7 +8,6 @@ from core.validation.exhibits.probabilities import DIAGONAL
 from core.validation.sentences import interval, times_right
 
 _ENOUGH_OUTCOMES = 0.8
-_CONFIDENT = "confident"
 
 
 def headline(use: Use) -> str:
@@ -30,7 +30,7 @@ def warning_texts(use: Use) -> list[str]:
 def figures(use: Use) -> Exhibit:
     models = listing([f"{title or 'Not recorded'} ({count:,})" for title, count in use.models])
     aside = f". Left out: {plural(use.set_aside, 'case')} of other models" if use.set_aside else ""
-    confident = next((advised.right for advised in use.advised if advised.verdict == _CONFIDENT), None)
+    confident = next((advised.right for advised in use.advised if advised.verdict == Verdict.CONFIDENT), None)
     lacking, outcomes = sum(count for _, count in use.unlisted), share(use.outcomes, use.cases)
     rows = {
         "Advised by": models + aside,
@@ -84,4 +84,4 @@ def _questions(use: Use) -> str:
 
 
 def _verdict(code: str) -> str:
-    return code.replace("_", " ").replace("-", " ").capitalize() or "Not recorded"
+    return code.replace("_", " ").capitalize() or "Not recorded"

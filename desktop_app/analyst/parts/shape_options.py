@@ -26,7 +26,7 @@ class ShapeOptions(QWidget):
         self.case = ColumnsChoice("Rows of one case share", self._set_case)
         self.finding = Choice("Each row’s finding", lambda name: changed(finding_column=name or None))
         self.value = Choice("That finding’s value", lambda name: changed(value_column=name))
-        self.visits = Choice("Of repeated answers", lambda which: changed(repeats=which))
+        self.visits = Choice("Of repeated answers", lambda which: changed(visits=which))
         self.where = LineField("Keep only rows where", self._set_rules, "age >= 18; site = North|South")
         self._changed = changed
         grid = QGridLayout(self)
@@ -49,7 +49,7 @@ class ShapeOptions(QWidget):
         self.case.offer_columns(headers, found.case_columns or ())
         self.finding.offer(columns, found.finding_column or "")
         self.value.offer(columns, found.value_column or "")
-        self.visits.offer(_VISITS.items(), found.repeats or "first")
+        self.visits.offer(_VISITS.items(), found.visits or "first")
         self.header_rows.setEnabled(bool(found.header_row))
         self.value.setEnabled(bool(found.finding_column))
         self.visits.setEnabled(bool(found.case_columns))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from core.consultation.explanation import Outcome, outcomes
+from core.consultation.explanation import Prospect, outcomes
 from core.consultation.overview import figure, is_confirmed, shown
 from core.consultation.prompts import Ranked, ranked, unit_of
 from core.consultation.search import find_diagnoses, find_findings
@@ -112,7 +112,7 @@ class WhySheet(Sheet):
         columns += [
             Heading(title) for title in ("Likeliest then", "Second", "Third" if self._focus is None else "In focus")
         ]
-        self.rows = Rows[Outcome]("What each answer would do", columns, self._cells, lines=2)
+        self.rows = Rows[Prospect]("What each answer would do", columns, self._cells, lines=2)
         self.rows.fill(found)
         self.body.addWidget(self.rows, 1)
         self.body.addWidget(
@@ -122,7 +122,7 @@ class WhySheet(Sheet):
         self.setFocus()
         self.fit(980, min(600, 210 + len(found) * self.rows.rowHeight(0)))
 
-    def _cells(self, outcome: Outcome) -> Sequence[Cell]:
+    def _cells(self, outcome: Prospect) -> Sequence[Cell]:
         names = list(outcome.posterior)[:3]
         if self._focus is not None:
             names = [*names[:2], self._focus]

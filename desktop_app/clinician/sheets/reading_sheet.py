@@ -14,6 +14,7 @@ from core.errors import InputError
 from core.facts import Diagnosis
 from core.files.case_file import CaseRecord, read_case
 from core.files.saved_handover import saved_handover
+from core.support.phrases import moment
 from core.workstation.library import diagnoses_for
 from desktop_app.clinician.consultation import Consultation
 from desktop_app.clinician.exports import Exports
@@ -92,7 +93,7 @@ class ReadingSheet(Sheet):
         self.urgent = Notice()
         self.body.addWidget(self.urgent)
         self.urgent.say(report.urgent, "error")
-        self.page = sections_page("The case as it was saved", _sections(report), label_share=45)
+        self.page = sections_page("The case as it was saved", _sections(record, report), label_share=45)
         self.body.addWidget(self.page, 1)
         exports = Exports(self, consultation)
         exports.finished.connect(lambda news: self.notice.say(news, "good"))
@@ -105,14 +106,15 @@ class ReadingSheet(Sheet):
         self.page.setFocus()
 
 
-def _sections(report: Handover) -> Sections:
+def _sections(record: CaseRecord, report: Handover) -> Sections:
     outcome = report.outcome
     summary = {
         "Clinician's diagnosis": f"{outcome.diagnosis}, {certainty(outcome)}" if outcome else "",
         "Advice": report.headline,
         "Warning": report.warning,
         "Note": report.note,
-        **{label: text for label, text in report.details if label in ("Started", "Model")},
+        "Started": moment(record.started),
+        "Model": record.model.name,
         "Prevalence": report.prevalence,
         "Limits of the model": report.limits,
     }

@@ -123,7 +123,7 @@ CHOICES = {
     **dict.fromkeys(("finding_column", "value_column", "count_column"), NAMES),
     "header_row": st.integers(0, 3),
     "header_rows": st.integers(1, 3),
-    "repeats": st.sampled_from(["first", "last", "each"]),
+    "visits": st.sampled_from(["first", "last", "each"]),
     "where": st.sampled_from([("id = 1",), ("value > 1",), ("dx != a",)]),
 }
 

@@ -9,14 +9,14 @@ from core.question import Answer, Question, Scale, Translation
 from core.support.answer_words import NO, NOTHING, YES, says_unknown, vocabulary
 from core.support.cell_text import spelling_key
 from core.tables import concerns
-from core.tables.columns.questions import YES_OR_NO
+from core.tables.columns.questions import YES_OR_NO, option_wording
 from core.tables.columns.unknowns import label_says_unknown
 from core.tables.dictionary.exports import field_in
 from core.tables.dictionary.fields import left_off, with_choices
 from core.tables.dictionary.forms import described, with_form_rules
 from core.tables.dictionary.importing import Imported, rule_not_applied
 from core.tables.dictionary.syntax import names_in
-from core.tables.dictionary.wording import PIPED, option_wording, unit_in, without_number, xlsform_text
+from core.tables.dictionary.wording import PIPED, unit_in, without_number, xlsform_text
 from core.tables.dictionary.xlsform.constraints import limits_and_codes
 from core.tables.dictionary.xlsform.rules import Calculations, FormRules
 from core.tables.dictionary.xlsform.sheets import Choice, Field, Form, Texts

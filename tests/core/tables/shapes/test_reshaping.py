@@ -82,7 +82,7 @@ def test_units_join_their_values_and_a_repeated_finding_is_said(tmp_path):
     rows.append(["K0", NAMES[1], "104", "°F", CASES[0][-1]])
     table = read(tmp_path, rows)
     assert table.column(NAMES[1]).cells()[0] == f"{CASES[0][1]} °C" and "1 row gave" in table.notes[-1]
-    assert read(tmp_path, rows, repeats="last").column(NAMES[1]).cells()[0] == "104 °F"
+    assert read(tmp_path, rows, visits="last").column(NAMES[1]).cells()[0] == "104 °F"
 
 
 def complaints():
@@ -227,8 +227,8 @@ def test_a_records_rows_are_one_case(tmp_path):
     table = read(tmp_path, [REDCAP, *rows])
     assert (records(table, table.names), table.rows.tolist()) == ([["1", "F", "39", "1", "Flu"], second], [2, 5])
     first, last = ["1", "F", "39", "1", "Flu"], ["1", "F", "37", "0", "Flu"]
-    assert records(read(tmp_path, [REDCAP, *rows], repeats="last"), names) == [last, second]
-    assert records(read(tmp_path, [REDCAP, *rows], repeats="each"), names) == [first, last, second]
+    assert records(read(tmp_path, [REDCAP, *rows], visits="last"), names) == [last, second]
+    assert records(read(tmp_path, [REDCAP, *rows], visits="each"), names) == [first, last, second]
     assert records(read(tmp_path, [REDCAP, *rows], where=("sex = F",)), names) == [first]
     assert read(tmp_path, [REDCAP, *rows], where=("redcap_event_name = day_1",)).column("dx").texts == ("",)
     assert len(read(tmp_path, [REDCAP, *rows], case_columns=())) == 6
