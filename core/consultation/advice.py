@@ -105,7 +105,7 @@ def _grounds(interview: Interview, verdict: Verdict) -> tuple[str, str]:
     if phase is Phase.CONFIRMING:
         if any(each.ask_first and interview.offered[at] for at, each in enumerate(interview.model.questions)):
             return f"{state} {leader}", "Keep asking. It leads, but there are questions that this model always asks."
-        if not interview.something_else:  # the list of diagnoses is complete
+        if interview.model.training.complete or not interview.model.training.calibrated:
             return f"{state} {leader}", f"{going_on} It leads, but on few answers, and any answer can be a slip."
         checked = "the patient has it, and not something that the model does not know"
         return f"{state} {leader}", f"{going_on} It leads, and what comes next checks that {checked}."

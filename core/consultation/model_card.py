@@ -16,6 +16,7 @@ _OLD_FORMAT = (
     "it is shared."
 )
 _BEFORE_ADAPTING = "These figures are from before the model was adapted to local cases."
+_EARLIER_RULE = "The figures for stopping are those of an earlier rule. The advice now asks more questions."
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ def _validation(model: Model) -> Rows:
     if summary is None:
         return (("Result", "This model has not been validated, so how often it is right is unknown."),)
     warnings = [_BEFORE_ADAPTING] * bool(model.training.adaptations) + list(warning_texts(summary))
+    warnings += [_EARLIER_RULE] * (model.training.first_format == 1)
     return ("Result", headline(summary)), *key_figures(summary), *(("Caution", text) for text in warnings)
 
 

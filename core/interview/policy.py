@@ -1,6 +1,7 @@
 """Which question to ask next, for one interview or for many at once."""
 
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,6 +15,7 @@ from core.support.arrays import UNANSWERED, Flags, Floats, Ints
 
 SPENT = 0.02
 """Bits. The bedside is exhausted when no question there tells this much."""
+_MOST_REMEMBERED = 64
 TEST_MUST_TELL = 4
 """A test is worth having if it tells this many times what a question at the bedside would have to."""
 
@@ -54,8 +56,20 @@ class Policy:
         }
         """Each test's questions. It costs as much as the dearest of them."""
         self.in_a_test = np.array([bool(question.test) for question in questions])
-        self.results = joined(self._mixture, list(self.tests.values())) if self.tests else None
-        """With a question for each test, whose answers are whole sets of results."""
+        self.results_of = lru_cache(_MOST_REMEMBERED)(partial(joined, self._mixture))
+        """For a tuple of questions, a mixture over their whole sets of results."""
+
+    def _together(self, states: States, focus: int | None) -> Floats:
+        """(interviews, tests): what the results that apply to each patient tell together."""
+        bits = np.zeros((len(states), len(self.tests)))
+        for number, places in enumerate(self.tests.values()):
+            wanted = states.offered[:, places] & states.unasked[:, places].all(axis=1, keepdims=True)
+            for pattern in np.unique(wanted[wanted.any(axis=1)], axis=0):
+                rows = (wanted == pattern).all(axis=1)
+                bits[rows, number] = gains(
+                    self.results_of(tuple(places[pattern])), states.weights[rows], _open_class(focus)
+                )[:, 0]
+        return bits
 
     def own_bits(self, states: States, focus: int | None = None) -> Floats:
         """(interviews, questions): about all diagnoses, or about `focus` against the rest."""
@@ -63,7 +77,7 @@ class Policy:
         return bits + self._gates.credit(states, bits) if self._gates else bits
 
     def rank(self, states: States, focus: int | None = None, per_cost: bool = True) -> Ranking:
-        together = gains(self.results, states.weights, _open_class(focus)) if self.results else None
+        together = self._together(states, focus)
         return self.ranking(self.own_bits(states, focus), together, states.unasked, states.offered, per_cost)
 
     def ranking(
@@ -74,7 +88,7 @@ class Policy:
         for number, places in enumerate(self.tests.values()):
             unpaid = unasked[:, places].all(axis=1, keepdims=True)
             # No sample of the results may make them tell less than one of them does.
-            whole = np.maximum(0 if together is None else together[:, number], own[:, places].max(axis=1))
+            whole = np.maximum(0 if together is None else together[:, number], (own * offered)[:, places].max(axis=1))
             bits[:, places] = np.where(unpaid, whole[:, None], own[:, places])
             costs[:, places] = np.where(unpaid, self.costs[places].max(), self.costs.min())
             needs_test[:, places] = unpaid

@@ -31,9 +31,10 @@ def proposals(states: States, ranking: Ranking) -> tuple[Proposal, ...]:
     leader, weights = states.posterior.probabilities[0].argmax(), states.posterior.weights()[0]
     for number, (name, places) in enumerate(policy.tests.items()):
         offered = places[states.offered[0, places] & ranking.needs_test[0, places]]
-        if policy.results is None or not len(offered):
+        if not len(offered):
             continue
-        joint = policy.results.sum_classes(policy.results.theta_of(number).T * weights)[:, 1:]
+        results = policy.results_of(tuple(offered))
+        joint = results.sum_classes(results.theta.T * weights)[:, 1:]
         leads = np.bincount(joint.argmax(axis=1), joint.sum(axis=1), len(model.diagnoses))
         leads[leader] = 0
         rivals = [model.diagnosis_names[at] for at in np.argsort(-leads)[:_MOST_RIVALS] if leads[at] >= _NOTABLE]

@@ -83,7 +83,7 @@ def signs_of(states: States, ranking: Ranking) -> Signs:
     bedside, tests = ranking.most_bits(~ranking.needs_test), ranking.most_bits(ranking.needs_test)
     too_soon = (states.offered & policy_of(states.model).ask_first).any(axis=1)
     too_soon |= states.unasked.all(axis=1) & (bedside + tests > 0)
-    too_soon |= (states.answered < _LEAST_ANSWERS) & (bedside > 0)
+    too_soon |= ((states.answered < _LEAST_ANSWERS) & (bedside > 0)) | ((states.answered == 1) & (tests > 0))
     unknown = (~states.unasked & states.model.questionnaire.evidence).sum(axis=1) - states.answered
     posterior, bedside = states.posterior, np.where(too_soon, np.inf, bedside)
     return Signs(posterior.something_else, posterior.misfit, bedside, tests, 1.0 * states.answered, 1.0 * unknown)

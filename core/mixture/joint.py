@@ -1,6 +1,7 @@
 """Several questions as one, whose answers are whole sets of results, so that their overlap is not counted twice."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,11 +12,10 @@ from core.support.arrays import UNANSWERED, Floats, Ints
 _LEAST_DRAWS, _DRAWS_PER_CLASS, _MOST_DRAWS = 256, 16, 1024
 
 
-def joined(mixture: Mixture, groups: list[Ints]) -> Mixture:
-    """The same components, over one question for each group of questions."""
-    tables = [_chances_of_results(mixture, questions) for questions in groups]
-    layout = Layout(np.array([table.shape[1] for table in tables]))
-    return Mixture(layout, mixture.sizes, mixture.weights, np.hstack(tables).astype(np.float32))
+def joined(mixture: Mixture, questions: Sequence[int]) -> Mixture:
+    """The same components, over that one question."""
+    theta = _chances_of_results(mixture, np.array(questions)).astype(np.float32)
+    return Mixture(Layout(np.array([theta.shape[1]])), mixture.sizes, mixture.weights, theta)
 
 
 def _chances_of_results(mixture: Mixture, questions: Ints) -> Floats:

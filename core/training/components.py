@@ -17,6 +17,7 @@ from core.support.lazy import lazy
 from core.training.coded import CodedCases
 from core.training.privacy import (
     LEAST_IN_COMPONENT,
+    least_to_count,
     projected,
     seldom_answered,
     without_rare_evidence,
@@ -79,7 +80,9 @@ class ComponentLearner:
             thetas.append(theta)
         joined = np.concatenate(weights)
         sizes = np.array([len(shares) for shares in weights])
-        theta = without_rare_evidence(np.hstack(thetas), self._overall, self._totals, self._layout)
+        theta = without_rare_evidence(
+            np.hstack(thetas), self._overall, self._totals, self._layout, least_to_count(self._patients)
+        )
         return Mixture(self._layout, sizes, joined / joined.sum(), np.ascontiguousarray(theta.T))
 
     @lazy

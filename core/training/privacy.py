@@ -14,16 +14,23 @@ _LEAST_TO_VARY = 3
 _MOST_OF_A_SMALL_CLASS = 0.6
 
 
-def without_rare_evidence(theta: Floats, overall: Floats, totals: Floats, layout: Layout) -> Floats:
+def without_rare_evidence(
+    theta: Floats, overall: Floats, totals: Floats, layout: Layout, least: int = FEW_PATIENTS
+) -> Floats:
     """(columns, components). An answer that few patients gave gets its `overall` probability in every component.
 
     It then moves no odds, and does not tell whose it was.
     """
-    rare = (totals < FEW_PATIENTS - ROUNDING)[:, None]
+    rare = (totals < least - ROUNDING)[:, None]
     if not rare.any():
         return theta
     left = 1 - layout.sum_answer_rows(overall * rare)[layout.question_of]
     return np.where(rare, overall, left * layout.normalise_rows(np.where(rare, 1e-30, theta))).astype(np.float32)
+
+
+def least_to_count(patients: Floats) -> int:
+    """A diagnosis of few patients keeps its own signs. Its model is marked as holding patient data, or is a fold's."""
+    return _LEAST_TO_VARY if ((patients > 0) & (patients < FEW_PATIENTS)).any() else FEW_PATIENTS
 
 
 def without_rare_links(counts: Floats, prior: Floats, totals: Floats, layout: Layout) -> Floats:

@@ -85,8 +85,6 @@ def make_folds(cases: PastCases, scheme: Scheme, seed: int = 0) -> Folds:
     """Quick, so it also serves to refuse a scheme before any training."""
     if scheme.kind == "test-file":
         raise InputError("Validation on a separate test file needs that file. Choose one, or use another scheme.")
-    if scheme.kind == "patient" and cases.patients is None:
-        raise InputError("Validation by patient needs a patient column. Name one, or use another scheme.")
     labelled = np.flatnonzero(scorable(cases))
     _, firsts, unit_of = np.unique(units(cases)[labelled], return_index=True, return_inverse=True)
     if len(firsts) < 2:

@@ -11,5 +11,6 @@ def upgrade_case(document: dict[str, Any]) -> None:
     document["awaited"] = document["put_off"]
     document["unconfirmed"] = document["probability"] > _NEAR_CERTAIN
     document["likely"] = [{"name": document["leading"], "probability": min(document["probability"], _NEAR_CERTAIN)}]
+    document["per_cost"] = True  # False was the default, which nobody chose
     model = document["model"]
     model["name"] = model["name"].replace("Unnamed model", f"Model {model['fingerprint'][:8]}")

@@ -70,7 +70,7 @@ def _text_reason(contents: Contents, sample: list[str]) -> Concern | None:
         return FREE_TEXT if wordy or called_text else IDENTIFIER
     if count == contents.filled and any(" " in key and not is_degree(key) for key in sample):
         return FREE_TEXT
-    called_text &= count > 6 or wordy
+    called_text = called_text and bool(count > 6 or wordy)
     return FREE_TEXT if called_text and not all(map(is_degree, sample)) and last != ["description"] else None
 
 

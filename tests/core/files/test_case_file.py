@@ -186,12 +186,12 @@ def test_a_case_of_format_1_opens():
     assert "Temperature — 38.5 °C" in as_text(saved_handover(record))
 
 
-def test_a_case_of_format_1_keeps_its_ranking_and_shows_no_near_certainty(tmp_path):
+def test_a_case_of_format_1_counts_costs_and_shows_no_near_certainty(tmp_path):
     document = json.loads((FORMAT_1 / "case.nextdx-case").read_bytes()) | {"per_cost": False, "probability": 0.999}
     document["model"]["name"] = "Unnamed model"
     (tmp_path / "case").write_text(json.dumps(document))
     record = read_case(tmp_path / "case")
-    assert resume(record, MODEL).case.interview.per_cost is False
+    assert resume(record, MODEL).case.interview.per_cost is True
     shown = record.result + as_text(saved_handover(record))
     assert ("unconfirmed" in shown, "99%" in shown, "Unnamed" in shown) == (True, False, False)
 

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.conditions import only_if
 from core.interview.replay import replay
 from core.interview.stopping import Phase, Verdict
 from core.question import Question, Scale
@@ -64,6 +65,20 @@ def test_a_test_is_worth_what_its_results_tell_together():
     assert panel.overturns == pytest.approx(
         table[:, table.argmax(axis=0) != table.sum(axis=1).argmax()].sum(), abs=1e-4
     )
+
+
+def test_a_test_gets_no_credit_for_a_result_that_does_not_apply():
+    hormone = choice("hormone", test="Bloods", condition=only_if("female", "=", "yes"))
+    model = model_of([choice("female"), hormone, choice("salt", test="Bloods")], [[0.5, 0.95, 0.5], [0.5, 0.05, 0.5]])
+    woman, man = (model.interview({"female": answer}).tests[0] for answer in ("yes", "no"))
+    assert woman.bits > 0.5 and (man.bits, man.questions) == (0, ("salt",))
+
+
+def test_one_answer_is_not_enough_while_a_test_could_check_it():
+    model = biopsied(bedside=0.5)
+    assert model.interview({"slide 0": "yes"}).standing.verdict is Verdict.GO_ON
+    alone = model_of([choice("sign"), choice("scan", test="Scan")], [[0.99, 0.9], [0.01, 0.1]], complete=True)
+    assert alone.interview({"sign": "yes"}).standing.verdict is Verdict.GO_ON
 
 
 def test_a_sample_of_a_large_tests_results_comes_close():

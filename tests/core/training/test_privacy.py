@@ -86,6 +86,14 @@ def test_a_model_with_a_diagnosis_of_few_patients_is_marked():
     assert fit(replace(cases, patients=patients)).training.holds_patient_data
 
 
+def test_a_small_diagnosis_that_is_kept_has_its_own_signs():
+    labels = np.repeat([0, 1, 2], [150, 150, 4])
+    values = np.column_stack([labels == 1, labels == 2, labels == 2])
+    model = fit(cases_from(numbered_questions([2] * 3), values, labels))
+    assert model.training.holds_patient_data
+    assert model.interview({"q1": "1", "q2": "1"}).posterior["d2"] > 0.8
+
+
 def test_the_range_of_a_number_leaves_out_the_few_patients_at_its_ends():
     ages = np.append(np.random.default_rng(0).integers(20, 81, 600), [455, 65511, 65512, 65526])
     model = fit(cases_from([Question("age", "Age", scale=Scale())], ages[:, None], (ages > 50) * 1))

@@ -72,7 +72,6 @@ def test_a_held_out_site_is_wholly_unseen(count, folds):
         (table([0, 1]), Scheme("site"), "needs a site column"),
         (table([0, 1], sites=np.zeros(2, int)), Scheme("site"), "one site"),
         (table([0, 1], sites=np.arange(2), patients=np.zeros(2, int)), Scheme("site"), "two patients"),
-        (table([0, 1]), Scheme("patient"), "needs a patient column"),
         (table([0, 1]), Scheme("test-file"), "needs that file"),
     ],
 )

@@ -51,7 +51,8 @@ def test_a_scale_keeps_its_negative_half(tmp_path):
 
 def test_a_list_may_end_with_and(tmp_path):
     names = ["cough", "fever", "rash", "chills", "nausea", "ache", "thirst"]
-    lists = ["{}, {} and {}".format(*RNG.choice(names, 3, replace=False)) for _ in ILL]
+    forms = ["{}", "{} and {}", "{}, {} and {}"]
+    lists = [forms[row % 3].format(*RNG.choice(names, 3, replace=False)) for row in range(200)]
     _, plan = table_with(tmp_path, complaints=lists)
     assert sorted(each.option_of[1] for each in plan.used if each.option_of) == sorted(names)
 
