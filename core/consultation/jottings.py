@@ -24,6 +24,8 @@ _SHORTHAND = tuple(
     for pattern, plain in (
         (r"\b(\d+)[ -]?(?:y/?o|y\.o\.?|years?[ -]old)(?!\w)", r"age \1,"),
         (r"(?:^|(?<=[,;] ))(\d{1,3})([mf])\b", r"age \1, \2"),
+        (r"\b(?:man|boy|gentleman)\b", "male"),
+        (r"\b(?:woman|girl|lady)\b", "female"),
         (r"\bw/o\b|\b(?:does|do|did|has|have|is)n['’]t\b", "no"),
         (r"(?<!\w)[-−](?=[^\W\d])(?!ve\b)", "no "),
         (r"(?<=[^\W\d]) ?(?:[-−](?=\s*(?:$|[,;]))|[-−]ve\b)", " no"),

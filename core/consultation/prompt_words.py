@@ -35,7 +35,7 @@ def words_for(interview: Interview, prompt: Prompt) -> PromptWords:
             return _proposal(interview, questions)
         case Kind.WAIT:
             names = awaited(interview, decisive=True) or awaited(interview)
-            hint = "The case is saved. You can see the next patient, and come back to it under Cases."
+            hint = "It is saved under Cases. Give it a reference (Ctrl+S), so that the results reach the right patient."
             return PromptWords(
                 "Waiting",
                 f"Waiting for: {listing(list(map(isolated, names)), 2)}",
@@ -45,7 +45,7 @@ def words_for(interview: Interview, prompt: Prompt) -> PromptWords:
             return PromptWords("Results", test_name(questions[0]))
         case Kind.NOTHING:
             return PromptWords(
-                "Finished", "Nothing is left to ask", "You can still change any answer, or make the report."
+                "All asked", "Nothing is left to ask", "Finish the case with your own diagnosis, or change any answer."
             )
 
 
@@ -117,4 +117,4 @@ def _could_change(interview: Interview, test: str, leader: str) -> str:
         return f"It could confirm {leader}, and is unlikely to put another of the model's diagnoses ahead.{safety}"
     rivals = listing(list(map(isolated, proposal.rivals)), last="or")
     chance = percent(proposal.overturns)
-    return f"It could confirm {leader}, or put {rivals} ahead. The chance of such a change is {chance}.{safety}"
+    return f"It could confirm {leader}, or put {rivals} ahead. The chance that another comes ahead is {chance}.{safety}"

@@ -120,10 +120,9 @@ def interval(found: Estimate | None, digits: int = 1) -> str:
     """Such as "91.2% (88.0–93.6)". Nothing is rounded up to 100."""
     if found is None:
         return "–"
-    value, low, high = (
-        f"{100 if part == 1 else min(100 * part, 100 - 10**-digits):.{digits}f}"
-        for part in (found.value, found.low, found.high)
-    )
+    parts = found.value, found.low, found.high
+    digits += any(100 - 10**-digits < 100 * part < 100 for part in parts[:2])  # or "99% (99–99)" would exclude 99.9
+    value, low, high = (f"{100 if part == 1 else min(100 * part, 100 - 10**-digits):.{digits}f}" for part in parts)
     return f"{value}% ({low}–{high})"
 
 

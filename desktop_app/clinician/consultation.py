@@ -136,7 +136,10 @@ class Consultation(QObject):
         then = [each for each in then if not (stays and each in still_opening.questions)]
         queued = (each for each in self._picks if each.kind is Kind.QUESTION and each.questions[0] not in answers)
         later = [each for each in queued if each is not self.prompt or each.questions[0] in self.draft]
-        self._take_step(tuple(answers), after, [*[still_opening] * stays, *_asking(then), *later])
+        rest = tuple(each for each in self.prompt.questions if each not in answers and each not in then)
+        is_begun = self.prompt.kind in (Kind.TICK_LIST, Kind.RESULTS) and any(each in self.draft for each in rest)
+        begun = [Prompt(self.prompt.kind, rest)] * is_begun
+        self._take_step(tuple(answers), after, [*[still_opening] * stays, *_asking(then), *begun, *later])
 
     def put_off(self, *question_ids: str) -> None:
         """Which is also how a test is ordered."""

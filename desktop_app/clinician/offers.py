@@ -72,4 +72,4 @@ class Offers(QWidget):
             self.last_case.clear()
         outcome = shown_outcome(case)
         result = f"{isolated(shorten(outcome.diagnosis, 60))}, {certainty(outcome)}" if outcome else NO_DIAGNOSIS
-        self.next_patient.say(f"This case is finished. {result}." if case.outcome else "", "good")
+        self.next_patient.say(f"This case is finished: {result}." if case.outcome else "", "good")

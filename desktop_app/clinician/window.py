@@ -211,6 +211,7 @@ class MainWindow(DropWindow):
         for menu in self.findChildren(QMenu):
             menu.aboutToHide.connect(self._stray_input.uncover)
         self.interview_screen.question.search.chosen.connect(self._stray_input.uncover)
+        self.interview_screen.question.finish_wanted.connect(self.show_finish)
         self.exports.finished.connect(self.footer.say)
         self.exports.incomplete.connect(lambda caution: self.notice.say(caution, "warning"))
         self.exports.failed.connect(lambda problem: self.notice.say(problem, "error"))

@@ -25,6 +25,7 @@ class Suggestions(QCompleter):
         self._list.setAccessibleName(name)
         self._list.setItemDelegate(QStyledItemDelegate(self))  # the completer's own ignores the style sheet
         self._list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.activated[QModelIndex].connect(lambda index: self.clicked.emit(index.row() - self._notes))  # type: ignore[index]
 
     @property

@@ -138,7 +138,7 @@ class Clinic:
                 self.type(line.key * (2 if np.isnan(value) else int(value != question.no)))
             self.type("\n")
         elif self.kind is not Kind.QUESTION:
-            self.type("1")
+            self.type("2" if "Finish the case" in [each.label for each in card.buttons.buttons] else "1")
         elif np.isnan(value := card.question.value_of(given.get(card.question.id))):
             self.type("?")
         elif card.buttons.buttons:

@@ -62,5 +62,5 @@ def _choices(question: Question) -> str:
 
 def _with_column(question: Question) -> str:
     """The column first, so that a line which is cut short still names it."""
-    same = name_key(question.id) == name_key(question.wording)
+    same = name_key(question.wording) in name_key(question.id)
     return question.id if same else f"{question.id}: {isolated(question.wording)}"

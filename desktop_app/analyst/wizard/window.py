@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
@@ -23,7 +23,7 @@ from desktop_app.analyst.wizard.review_page import ReviewPage
 from desktop_app.analyst.wizard.save_page import SavePage
 from desktop_app.analyst.wizard.train_page import TrainPage
 from desktop_app.support.jobs import Jobs
-from desktop_app.widgets.controls import button, column, confirm, row
+from desktop_app.widgets.controls import button, column, confirm, row, scrolling
 from desktop_app.widgets.notice import announce
 from desktop_app.widgets.text import Line, caption
 
@@ -63,7 +63,9 @@ class WizardWindow(AnalystWindow):
 
     def _lay_out(self) -> None:
         rail, main, whole = QWidget(), QVBoxLayout(), QHBoxLayout()
-        rail.setFixedWidth(self.steps[0].sizeHint().width())
+        line = self.fontMetrics().height()
+        is_narrow = self.screen().availableSize().width() < 66 * line
+        rail.setFixedWidth(7 * line if is_narrow else self.steps[0].sizeHint().width())
         steps = column(rail, spacing=2)
         for step in self.steps:
             steps.addWidget(step)
@@ -82,7 +84,9 @@ class WizardWindow(AnalystWindow):
             footer.addWidget(widget)
         main.setSpacing(10)
         main.addLayout(heading)
-        main.addWidget(self._stack, 1)
+        pages = scrolling(self._stack)
+        pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        main.addWidget(pages, 1)
         main.addWidget(self.activity.notice)
         main.addLayout(footer)
         whole.setContentsMargins(12, 14, 18, 14)

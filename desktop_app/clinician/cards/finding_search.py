@@ -59,7 +59,7 @@ class FindingSearch(AnswerField):
         if is_enter and event.isAutoRepeat():
             return
         if is_enter and self.suggestions.is_open:
-            if self._is_stray and self.suggestions.marked is None:
+            if self.suggestions.marked is None and (self._is_stray or self._choices):
                 self._search(self.text(), mark_first=True)
             else:
                 self._choose(self.suggestions.marked)
@@ -84,7 +84,9 @@ class FindingSearch(AnswerField):
         settled += map(_settled, earlier)
         settled = [_STRAY] * self._is_stray + settled + [_settled(last)] * (not last.matches)
         self._choices = [match for match in last.matches if match not in self._complaint()] or last.matches
-        self.suggestions.offer(list(map(_line, self._choices)), settled, mark_first or not self._is_stray)
+        # Enter must not settle a tie unseen, as between a patient's own asthma and the family's.
+        is_tied = len(self._choices) > 1 and not last.is_sure and not last.matches[0].corrected
+        self.suggestions.offer(list(map(_line, self._choices)), settled, mark_first or not (self._is_stray or is_tied))
 
     def _complaint(self) -> list[Match]:
         prompt, match = self._consultation.prompt, complaint_in(self._consultation.model, self._found)

@@ -25,6 +25,7 @@ class AnswerForm(QScrollArea):
         super().__init__()
         self._draft = draft
         self.rows: list[Row] = []
+        self._filled: list[Row] = []
         self.setAccessibleName("Form")
         self._sheet = QWidget()
         self._lines = column(self._sheet, spacing=0)
@@ -34,6 +35,7 @@ class AnswerForm(QScrollArea):
 
     def offer(self, questions: Sequence[Question], with_help: bool) -> None:
         """Without `with_help`, a question's help shows on hover."""
+        self._filled = []
         for old in self.rows:
             old.hide()
             old.deleteLater()  # it may be handling the key that led here
@@ -60,11 +62,19 @@ class AnswerForm(QScrollArea):
 
     def fill_blanks(self, no: bool) -> None:
         """With "no" where there is such an answer, or else all with "don't know"."""
+        self._filled = []
         for each in self.rows:
             if each.question.id not in self._draft and (not no or each.question.no is not None):
                 self._draft[each.question.id] = text_of(each.question, each.question.no) if no else None
                 each.refresh()
+                self._filled.append(each)
         self.start()
+
+    def unfill(self) -> None:
+        while self._filled:
+            each = self._filled.pop()
+            self._draft.pop(each.question.id, None)
+            each.refresh()
 
     def checked(self) -> dict[str, str | None] | None:
         """The answers, or None while a row has something to settle."""

@@ -46,6 +46,7 @@ class _Act(NamedTuple):
 
 class QuestionCard(QuestionFrame):
     why_wanted = Signal()
+    finish_wanted = Signal()
 
     def __init__(self, consultation: Consultation) -> None:
         super().__init__(consultation)
@@ -152,6 +153,8 @@ class QuestionCard(QuestionFrame):
             self._consultation.take_back(steps)
         if self._kind is Kind.TICK_LIST:
             self.ticks.clear(typed)
+        elif typed.upper().startswith(_REST_KEY):
+            self.form.unfill()
         self.search.take_stray(typed)
 
     def _after_search(self) -> None:
@@ -271,7 +274,11 @@ class QuestionCard(QuestionFrame):
             return None
         is_test = bool(self.questions[0].test)
         enter = self._enter_results if is_test else partial(consultation.pick, ids[0])
-        choices: dict[str, Callable[[], object]] = {"Order it": self.put_off} if self._kind is Kind.PROPOSAL else {}
+        choices: dict[str, Callable[[], object]] = {}
+        if self._kind is Kind.PROPOSAL and consultation.interview.standing.verdict.stops:
+            choices = {"Finish the case": self.finish_wanted.emit, "Order it anyway": self.put_off}
+        elif self._kind is Kind.PROPOSAL:
+            choices = {"Order it": self.put_off}
         choices["Enter the results" if is_test else "Answer it now"] = enter
         if self._kind is Kind.WAIT and consultation.interview.next_question not in consultation.interview.put_off:
             choices["Ask more meanwhile"] = consultation.ask_meanwhile

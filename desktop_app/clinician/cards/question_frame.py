@@ -70,7 +70,7 @@ class QuestionFrame(Card):
         self._strip = QWidget()
         self._strip.setLayout(top)
         self.body.addWidget(self._strip)
-        self._bodies = {self._words: 2, self.buttons: 0, self.number: 0, self.many: 8, self.ticks: 1, self.form: 1}
+        self._bodies = {self._words: 2, self.buttons: 0, self.number: 0, self.many: 4, self.ticks: 1, self.form: 1}
         for widget, stretch in self._bodies.items():
             self.body.addWidget(widget, stretch)
         self.body.addSpacing(2)
@@ -85,7 +85,11 @@ class QuestionFrame(Card):
     def show_words(self, kind: Kind, words: PromptWords, body: QWidget | None, is_crowded: bool = False) -> None:
         """A list or a form needs the room, so its title takes one line."""
         is_tall = body in (self.ticks, self.form)
-        lines = self.fontMetrics().horizontalAdvance(words.title) / self.width() * (1.5 if is_crowded else 1)
+        lines = (
+            self.fontMetrics().horizontalAdvance(words.title)
+            / self.width()
+            * (1.5 if is_crowded or body is self.many else 1)
+        )
         set_role(self.wording, "question" if lines < 0.8 else "title" if lines < 1.5 else "long-title")
         self.search.setPlaceholderText(words.search_hint)
         for label, text in (

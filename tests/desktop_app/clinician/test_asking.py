@@ -43,6 +43,7 @@ def test_a_whole_interview_by_keyboard(launch, example):
         row = next(csv.DictReader(file))
     places = [each.geometry() for each in (clinic.details, clinic.screen.diagnoses.chart)]
     while clinic.kind is not Kind.NOTHING:
+        assert clinic.keys < 200, (clinic.kind, clinic.card.search.text(), clinic.answers)
         before = clinic.answers
         clinic.answer_from(row)
         if clinic.answers != before:

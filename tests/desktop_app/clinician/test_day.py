@@ -80,7 +80,7 @@ def test_a_clinic_morning_by_keyboard(launch, model):
     assert not {"crp", "wbc"} & {*clinic.answers, *clinic.consultation.interview.put_off}
     clinic.press("Ctrl+Shift+F")
     clinic.type("Scabies\n")
-    assert clinic.window.offers.next_patient.text() == "This case is finished. Scabies, provisional."
+    assert clinic.window.offers.next_patient.text() == "This case is finished: Scabies, provisional."
 
     see(clinic, "Room 3", patient("Measles") | {"rash": "no"})
     assert clinic.answers["rash"] == "no"

@@ -207,10 +207,40 @@ def test_one_key_marks_the_rest_of_a_report_as_absent(launch):
 
 
 def test_no_test_is_urged_once_the_leader_is_confirmed(launch):
-    clinic = launch(panel_model())
-    clinic.consultation.use_prevalence({"Hypothyroid": 1, "Normal": 999})
-    clinic.type("n")
+    questions = [choice("tired"), choice("cold"), choice("tpo", cost=10, test="Thyroid panel")]
+    clinic = launch(
+        planted(questions, ("Hypothyroid", "Normal"), dict.fromkeys(("tired", "cold", "tpo"), (0.95, 0.05)))
+    )
+    clinic.give(tired="yes", cold="yes")
     assert clinic.card.wording.text() == "No test is needed"
+    clinic.type("1")
+    assert not clinic.consultation.interview.put_off
+    assert "Finish" in clinic.sheet.windowTitle()
+
+
+def test_a_tick_survives_typing_another_finding(launch):
+    clinic = launch(sheet_model())
+    ticked, typed = listed(clinic)[:2]
+    clinic.type(f"1/{typed}\n")
+    clinic.type("\n")
+    assert (clinic.answers[ticked], clinic.answers[typed]) == ("yes", "yes")
+
+
+def test_a_stray_word_does_not_fill_a_form_with_none(launch):
+    clinic = launch(sheet_model(test="Smear"))
+    clinic.type("2")
+    assert clinic.kind is Kind.RESULTS
+    clinic.type("redness", pause=0.1)
+    assert clinic.consultation.draft == {}
+
+
+def test_enter_settles_no_tie_unseen(launch):
+    questions = [choice("own", wording="Asthma of the patient"), choice("family", wording="Asthma in the family")]
+    clinic = launch(planted(questions, ("Flu", "Cold"), {"own": (0.9, 0.6), "family": (0.7, 0.6)}))
+    clinic.type("/asthma\n")
+    assert clinic.answers == {}
+    clinic.type("\n")
+    assert list(clinic.answers.values()) == ["yes"]
 
 
 def test_the_complaint_is_also_the_answer_to_its_own_column(launch):
