@@ -16,6 +16,7 @@ from core.tables.formats.spreadsheets import write_spreadsheet
 from core.tables.loading import read_table
 from core.tables.shapes.stacking import latest_of_each_case
 from core.tables.table import Column, ReadOptions, Table
+from core.training.threads import side_by_side, threads_for
 from core.workflows.shares import Shares, shares_of
 
 LEADERS = 3
@@ -85,18 +86,22 @@ def predict(
     match = match_cases(table, model, progress=progress.part(0, 0.2), lenient=True)
     codes, count = match.cases.codes(model.questionnaire), min(leaders, len(model.diagnoses))
     places, probabilities = np.empty((len(codes), count), dtype=np.int16), np.empty((len(codes), count))
-    answered, totals = (codes >= 0).sum(axis=1), np.zeros(len(model.diagnoses))
+    answered = (codes >= 0).sum(axis=1)
     latest = np.isin(table.rows, latest_of_each_case(table).rows) if table.find(CASE) else True
     counted = (answered > 0) & latest
-    size, predicting = _BATCH_PROBABILITIES // len(model.diagnoses), progress.part(0.2, 1, Stage.PREDICTING)
-    for start in range(0, len(codes), size):
-        batch = slice(start, min(start + size, len(codes)))
-        posteriors = model.posteriors(
-            codes[batch], progress=predicting.part(start / len(codes), batch.stop / len(codes))
-        )
-        totals += counted[batch] @ posteriors
+    size = min(_BATCH_PROBABILITIES // len(model.diagnoses), _BATCH_ROWS)
+    batches = [np.arange(start, min(start + size, len(codes))) for start in range(0, len(codes), size)]
+
+    def fill(batch: Ints, part: Progress) -> Floats:
+        posteriors = model.posteriors(codes[batch], progress=part)
         places[batch] = np.argsort(-posteriors, axis=1, kind="stable")[:, :count]
         probabilities[batch] = np.take_along_axis(posteriors, places[batch], axis=1)
+        total: Floats = counted[batch] @ posteriors
+        return total
+
+    one_batch = match.cases.take(np.arange(min(size, len(codes))))
+    with threads_for(one_batch):
+        totals = np.sum(side_by_side(fill, batches, one_batch, progress.part(0.2, 1, Stage.PREDICTING)), axis=0)
     wanted |= {name for name in match.identifiers if not table.column(name).rounded}
     kept = tuple(column for column in table.columns if column.name in wanted)
     return Predictions(

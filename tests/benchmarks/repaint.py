@@ -98,7 +98,7 @@ def _interview(model_path, presses, clock, replot=False, prepared=True):
         )
         if press % 10 == 9 or not is_a_key_away:
             window.new_case()
-            consultation.pick(None)
+            consultation.answer_all(dict.fromkeys(consultation.prompt.questions))  # the opening, as not known
             settle()
         if not prepared:
             consultation.bring(consultation.prompt)
