@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QCloseEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from core.files.project_file import SUFFIX
@@ -61,11 +61,14 @@ class WizardWindow(AnalystWindow):
         if path:
             self.open(path)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        line = self.fontMetrics().height()
+        self._rail.setFixedWidth(7 * line if self.width() < 62 * line else self.steps[0].sizeHint().width())
+        super().resizeEvent(event)
+
     def _lay_out(self) -> None:
         rail, main, whole = QWidget(), QVBoxLayout(), QHBoxLayout()
-        line = self.fontMetrics().height()
-        is_narrow = self.screen().availableSize().width() < 66 * line
-        rail.setFixedWidth(7 * line if is_narrow else self.steps[0].sizeHint().width())
+        self._rail = rail
         steps = column(rail, spacing=2)
         for step in self.steps:
             steps.addWidget(step)
