@@ -23,5 +23,5 @@ if __name__ == "__main__":
         asked = cases.take(np.append(inside, outside))
         own, other = (log_likelihoods(fit(cases.take(some)), asked) for some in (inside, reference))
         was_in = np.arange(len(asked)) < len(inside)
-        alone, compared = (area_under_curve(scores, was_in) for scores in (own, own - other))
+        alone, compared = (area_under_curve(scores, was_in)[0] for scores in (own, own - other))
         print(f"{path}: AUC {alone:.2f} from the model alone, and {compared:.2f} with a like table to compare")

@@ -28,6 +28,7 @@ _ORDINARY = 0.01
 _MANY = 0.4
 _STRAY = 0.1
 """So many recombined rows may be other visits of the same patient."""
+_ANSWERS_OF_A_PICTURE = 20
 _MOST_PASSES = 6
 _WORTH_GOING_ON = 0.15
 _LINK = np.dtype([("left", int), ("right", int), ("sure", bool), ("striking", bool)])
@@ -58,7 +59,7 @@ def find_copies(codes: Ints, labels: Ints, progress: Progress = SILENT) -> Ints:
     kinds = _Kinds(codes, firsts, hashes, repeats, np.bincount(answers[kind_of])[answers] - repeats, shares)
     links, tried = _search(kinds, labels[firsts], rng, progress)
     equal = links["left"] == links["right"]
-    believed = links["sure"].copy()
+    believed = links["sure"] & (equal | ~_is_one_picture(kinds, labels[firsts], links[links["sure"]])[links["left"]])
     # A table with many copies need not have near-copies too.
     for sort, believing in ((np.ones_like(equal), equal), (~equal, ~equal)):
         striking = np.unique(links["left"][links["striking"] & sort])
@@ -84,6 +85,16 @@ class _Kinds:
     """Rows with the same answers and another diagnosis."""
     shares: Floats
     """(columns, 256) of each answer in the table."""
+
+
+def _is_one_picture(kinds: _Kinds, labels: Ints, links: NDArray[np.void]) -> Flags:
+    """For each kind: its group is most of a diagnosis, and fills in so few cells that they may be the disease's."""
+    groups = link_groups(np.arange(len(labels)), links["left"], links["right"])
+    most = 2 * np.bincount(groups, kinds.repeats)[groups] > np.bincount(labels, kinds.repeats)[labels]
+    most[most] = np.count_nonzero(kinds.codes[:, kinds.firsts[most]], axis=0) < min(
+        _ANSWERS_OF_A_PICTURE, len(kinds.codes) / 2
+    )
+    return most
 
 
 def _search(

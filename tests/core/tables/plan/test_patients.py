@@ -172,3 +172,12 @@ def test_joining_gives_the_connected_groups():
     for _ in range(6):
         reach = reach @ reach
     assert link_groups(np.arange(60), *links).tolist() == reach.argmax(axis=1).tolist()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_small_diagnosis_whose_patients_answer_few_questions_alike_is_not_one_patient(tmp_path, seed):
+    rng = np.random.default_rng(seed)
+    rows, _ = visits(rng.integers(4, size=(300, 35)))
+    months = [4 + place % 7 for place in range(12)]
+    rows += [[month, place // 7, *"3" * 8, *[""] * 25, "rare"] for place, month in enumerate(months)]
+    assert len(set(patients_of(*planned(tmp_path, rows))[-12:])) == 12
