@@ -13,6 +13,10 @@ from core.validation.result import CONFIDENT, Validation
 from core.validation.stops import TOLERANCE
 
 _MANY_UNFINISHED = 0.05
+_NOTHING_TO_CONFIRM = (
+    "Their leader is usually right, but too few questions can confirm it. "
+    "If every patient has one of these diagnoses, mark the list as complete."
+)
 _MOSTLY = 0.5
 
 
@@ -81,6 +85,8 @@ def stop_sentence(summary: Summary) -> str:
     )
     if stop.inconclusive:
         text += f" {share(stop.inconclusive.share)} of interviews end inconclusive."
+        if stop.inconclusive.share > _MOSTLY and stop.inconclusive.right.value >= stop.threshold:
+            text += f" {_NOTHING_TO_CONFIRM}"
     if stop.unfinished:
         steps = summary.interview.steps
         text += f" {share(stop.unfinished.share)} had not stopped by question {steps}, and count as stopping there."

@@ -28,7 +28,7 @@ if __name__ == "__main__":
     print(f"{'% read back, in / out of training':42}{'as built':>14}{'without the guards':>22}")
     for name, (diagnoses, questions, chance, visits) in TABLES.items():
         records, labels = made_up(diagnoses, questions, chance)
-        # The richest size, which is the most telling. These tables would be given the smallest.
+        # The richest size, which is the most telling.
         cases, settings = training_half(records, labels, visits), TrainingSettings(components=400, runs=20)
         found = read_back(fit(cases, settings), records)
         with unguarded():

@@ -7,9 +7,9 @@ from core.track_record import Effort, Ending, Stop
 from core.validation.confusion import condensed_confusion
 from core.validation.measures import estimate
 from core.validation.run import evaluate
-from core.validation.sentences import changes, describe_confusion, headline
+from core.validation.sentences import changes, describe_confusion, headline, key_figures
 from core.validation.stops import default_threshold
-from tests.builders import numbered_questions, random_model, sample_cases
+from tests.builders import model_of, numbered_questions, random_model, sample_cases
 
 MODEL = random_model(numbered_questions([3] * 8), sizes=(1,) * 6)
 SUMMARY = evaluate(MODEL, sample_cases(MODEL, 400)).summary
@@ -75,3 +75,10 @@ def test_right_to_left_names_do_not_take_the_sentences_numbers_with_them():
     named = (replace(first, name="ملاريا"), replace(second, name="حصبة"), *others)
     text = describe_confusion(replace(SUMMARY, diagnoses=named, confusion=((0, 1, 7),)))
     assert text.endswith("\u2067ملاريا\u2069 taken for \u2067حصبة\u2069 (7).")
+
+
+@pytest.mark.parametrize("complete", [False, True])
+def test_an_accurate_model_that_can_confirm_nothing_names_the_remedy(complete):
+    model = model_of(numbered_questions([2, 2]), [[0.97, 0.5], [0.03, 0.5]], complete=complete)
+    summary = evaluate(model, sample_cases(model, 400)).summary.stopping_at(0.9)
+    assert ("mark the list as complete" in str(key_figures(summary))) != complete
