@@ -127,7 +127,8 @@ class Rows(QTableView, Generic[Item]):
                 texts = [column.title, *(self._cells(item)[place].text for item in self.items[:30])]
                 width = min(width, max(map(metrics.horizontalAdvance, texts)) + 2 * _MARGIN + 4)
             if width:
-                self.setColumnWidth(place, width)
+                least = self.horizontalHeader().sectionSizeHint(place) if column.title else 0
+                self.setColumnWidth(place, max(width, least))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
