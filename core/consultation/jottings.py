@@ -59,7 +59,7 @@ def mentions(model: Model, text: str) -> list[Mention]:
     """Each finding in the text, unless one finding's wording has the commas itself."""
     for pattern, plain in _SHORTHAND:
         text = pattern.sub(plain, text)
-    whole, parts = _mention(model, text), _parts(model, text, "", 0)
+    whole, parts = _mention(model, text), _split(model, text, "", 0)
     best = {mention.matches[0].question_id for _, mention in parts if mention.matches}
     return [whole] if whole.matches and len(best) < len(parts) else _with_denials(model, parts)
 
@@ -100,14 +100,17 @@ def _parts(model: Model, text: str, joint: str, level: int) -> list[tuple[str, M
     """Each with what joins it to the one before."""
     if not text.strip():
         return []
-    mention = _mention(model, text)
-    several = _pair(model, text) if level else []
+    mention, several = _mention(model, text), _pair(model, text)
     if not several and level == len(_JOINTS) and not mention.matches:
         several = _runs(model, text.split())
     if several:
         return list(zip([joint, *[" "] * len(several)], several, strict=False))
-    if level == len(_JOINTS) or (level and mention.matches):
+    if level == len(_JOINTS) or mention.matches:
         return [(joint, mention)]
+    return _split(model, text, joint, level)
+
+
+def _split(model: Model, text: str, joint: str, level: int) -> list[tuple[str, Mention]]:
     first, *rest = _JOINTS[level].split(text)
     pieces = [(joint, first), *zip(rest[::2], rest[1::2], strict=True)]
     return [part for before, piece in pieces for part in _parts(model, piece, before, level + 1)]

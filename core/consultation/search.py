@@ -100,7 +100,7 @@ def find_findings(model: Model, text: str, most: int = 20) -> list[Match]:
     index, hits = _index_of(model), list[Match]()
     for value in _VALUE.finditer(text):
         hits += _with_value(index, text[: value.start()], text[value.start() :])
-    hits += _by_words(index, _NEGATING_START.sub("no ", text.strip()) if not hits else "")
+    hits = hits or list(_by_words(index, _NEGATING_START.sub("no ", text.strip())))
     return heapq.nsmallest(most, hits, key=lambda match: (match.fit, len(match.wording)))
 
 

@@ -94,7 +94,7 @@ def read_condition(text: str, plan: Plan, meaning: type[FormMeaning] = OwnMeanin
 def check_conditions(plan: Plan) -> None:
     """Refuses questions that wait for each other, whether they are in use or not."""
     questions = {entry.question.id: entry.question for entry in plan.entries if entry.question.width}
-    whole = {name for name, question in questions.items() if set(questions_named(question.condition)) <= set(questions)}
+    whole = {name for name, each in questions.items() if set(questions_named(each.condition)) <= questions.keys()}
     Questionnaire(tuple(q if name in whole else replace(q, condition=()) for name, q in questions.items()))
 
 

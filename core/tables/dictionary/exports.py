@@ -188,8 +188,9 @@ def _as_codes(cells: Iterable[str], options: list[Question]) -> Iterator[str]:
     codes |= {text: text for text in (*unknown, *options[0].options)}
     # Only spaces part the labels, so a comma or a slash belongs to one.
     codes = {_WITHIN_LABEL.sub(" ", text): code for text, code in codes.items()}
+    reader = options_reader(tuple(codes))
     for cell in cells:
-        named = options_reader(tuple(codes)).named_in(_WITHIN_LABEL.sub(" ", cell))
+        named = reader.named_in(_WITHIN_LABEL.sub(" ", cell))
         found = sorted({codes[text] for text in named.options})
         chosen = [code for code in found if code not in unknown] or found[:1]
         yield "|".join((*chosen, *named.others)) if chosen else cell

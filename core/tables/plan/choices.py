@@ -66,7 +66,7 @@ class Plan:
     def roles(self) -> tuple[str, ...]:
         return tuple(name for name in (self.target, self.patient, self.site) if name is not None)
 
-    @property
+    @cached_property
     def used(self) -> tuple[Question, ...]:
         return tuple(entry.question for entry in self.entries if entry.use)
 

@@ -138,14 +138,12 @@ def _zeros(columns: list[tuple[Contents, Question]]) -> Iterator[Decision[Plan]]
     """One for the columns where 0 is unknown by default, and one for those where it might be."""
     groups: dict[bool, list[tuple[Question, int]]] = {}
     for contents, question in columns:
+        if not question.scale or contents.column.missing:
+            continue
         column, zero = contents.column, contents.column.numbers == 0
         apart = bool((zero & contents.unknown).any())
         worded = not np.isnan(contents.numbers[np.isnan(column.numbers)]).all()
-        if (
-            question.scale
-            and not column.missing
-            and (apart or (not worded and zero_is_heaped(column, contents.unknown)))
-        ):
+        if apart or (not worded and zero_is_heaped(column, contents.unknown)):
             groups.setdefault(apart, []).append((question, int(column.counts[zero].sum())))
     for group in groups.values():
         names, cells = tuple(question.column for question, _ in group), plural(sum(n for _, n in group), "cell")

@@ -80,10 +80,11 @@ class FindingSearch(AnswerField):
             self.suggestions.close()
             return
         *earlier, last = self._found
-        settled = [f"✓ {match.title}" for match in self._complaint()]
+        complaint = self._complaint()
+        settled = [f"✓ {match.title}" for match in complaint]
         settled += map(_settled, earlier)
         settled = [_STRAY] * self._is_stray + settled + [_settled(last)] * (not last.matches)
-        self._choices = [match for match in last.matches if match not in self._complaint()] or last.matches
+        self._choices = [match for match in last.matches if match not in complaint] or last.matches
         # Enter must not settle a tie unseen, as between a patient's own asthma and the family's.
         is_tied = len(self._choices) > 1 and not last.is_sure and not last.matches[0].corrected
         self.suggestions.offer(list(map(_line, self._choices)), settled, mark_first or not (self._is_stray or is_tied))
