@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -30,6 +31,8 @@ _CAUTION = 0.3
 _CAUTION_IF_COMPLETE = 0.003
 """Too low to cost a question, and enough to notice answers that make no sense."""
 _BATCH_CELLS, _LEAST_BATCH, _MOST_BATCH = 1 << 19, 128, 2048
+
+_Built = TypeVar("_Built")
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,3 +126,16 @@ class Model:
     def _open_evidence(self) -> EvidenceWeights:
         offsets = np.broadcast_to(self.evidence.offsets, len(self.diagnoses))
         return replace(self.evidence, offsets=np.append(self.mixture.priors @ offsets, offsets))
+
+
+def once_per_model(build: Callable[[Model], _Built]) -> Callable[[Model], _Built]:
+    """What is built lasts as long as its model, and serves the model's translations too."""
+    built: WeakKeyDictionary[Model, _Built] = WeakKeyDictionary()
+
+    def remembered(model: Model) -> _Built:
+        model = model.original or model
+        if model not in built:
+            built[model] = build(model)
+        return built[model]
+
+    return remembered

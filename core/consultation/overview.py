@@ -15,6 +15,7 @@ from core.support.phrases import isolated, listing, percent, plural
 
 MOST_UNCONFIRMED = 0.85
 """A higher probability reads as near certain, so it is shown only for a leader that is confirmed."""
+SET_ASIDE = " (set aside: does not apply)"
 _WORTH_NAMING = 0.01
 
 
@@ -123,7 +124,7 @@ def answer_lines(interview: Interview) -> tuple[AnswerLine, ...]:
             continue
         answer = answer_label(interview, question_id) if question_id in interview.replies else "Put off until later"
         if status is Status.DOES_NOT_APPLY:
-            answer += " (set aside: does not apply)"
+            answer += SET_ASIDE
         lines.append(AnswerLine(question_id, questionnaire[question_id].wording, answer, status))
     return tuple(lines)
 

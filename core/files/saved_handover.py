@@ -4,7 +4,7 @@ from core.consultation.advice import HELD_BACK, STATES, misfit_warning, urgency
 from core.consultation.case import RecordedAnswer
 from core.consultation.explanation import Balance
 from core.consultation.handover import Handover, details_of, unused_line
-from core.consultation.overview import AnswerLine, Bar, prevalence_words
+from core.consultation.overview import SET_ASIDE, AnswerLine, Bar, prevalence_words
 from core.files.case_file import CaseRecord, Likely
 from core.interview.state import Status
 from core.interview.stopping import Verdict
@@ -46,7 +46,5 @@ def _bar(likely: Likely, unconfirmed: bool) -> Bar:
 def _line(answer: RecordedAnswer) -> AnswerLine:
     wording = answer.wording or answer.question
     if answer.set_aside:
-        return AnswerLine(
-            answer.question, wording, f"{answer.label} (set aside: does not apply)", Status.DOES_NOT_APPLY
-        )
+        return AnswerLine(answer.question, wording, answer.label + SET_ASIDE, Status.DOES_NOT_APPLY)
     return AnswerLine(answer.question, wording, answer.label, Status.ANSWERED if answer.text else Status.DONT_KNOW)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from core.interview.gates import Gates
 from core.interview.states import States
 from core.mixture.information import gains
 from core.mixture.joint import joined
-from core.model import Model
+from core.model import Model, once_per_model
 from core.support.arrays import UNANSWERED, Flags, Floats, Ints
 
 SPENT = 0.02
@@ -114,14 +113,7 @@ class Policy:
         return np.array(used, dtype=bool).reshape(len(used), len(asked)).T
 
 
-_POLICIES: WeakKeyDictionary[Model, Policy] = WeakKeyDictionary()
-
-
-def policy_of(model: Model) -> Policy:
-    model = model.original or model
-    if model not in _POLICIES:
-        _POLICIES[model] = Policy(model)
-    return _POLICIES[model]
+policy_of = once_per_model(Policy)
 
 
 def _open_class(diagnosis: int | None) -> int | None:

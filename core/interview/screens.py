@@ -1,12 +1,10 @@
 """What to ask together: one question, a tick list, or a test's results."""
 
-from weakref import WeakKeyDictionary
-
 import numpy as np
 
 from core.interview.policy import SPENT, policy_of
 from core.interview.states import States
-from core.model import Model
+from core.model import Model, once_per_model
 from core.support.arrays import UNANSWERED, Flags, Ints
 
 MOST_TICKS = 7
@@ -73,11 +71,4 @@ class _Findings:
         return found
 
 
-_FINDINGS: WeakKeyDictionary[Model, _Findings] = WeakKeyDictionary()
-
-
-def _findings_of(model: Model) -> _Findings:
-    model = model.original or model
-    if model not in _FINDINGS:
-        _FINDINGS[model] = _Findings(model)
-    return _FINDINGS[model]
+_findings_of = once_per_model(_Findings)

@@ -28,7 +28,7 @@ _MOST_CASES = 20_000
 
 def fit_groups(cases: PastCases, settings: TrainingSettings, progress: Progress) -> Model:
     rng, total = np.random.default_rng(settings.seed), len(cases)
-    patients, least = len(np.unique(units(cases))), 2 * PATIENTS_PER_COMPONENT
+    patients, least = cases.patient_count, 2 * PATIENTS_PER_COMPONENT
     if patients < least:
         raise TableError(f"Finding groups needs at least {least} patients, and the table has {patients}. Add more.")
     questionnaire = with_cut_points(cases, progress.part(0, 0.05, Stage.GROUPING))

@@ -86,10 +86,6 @@ class Consultation(QObject):
         return self._done[-1].questions if self._done else tuple(self.interview.replies)[-1:]
 
     @property
-    def last_question(self) -> str | None:
-        return next(iter(self.last_questions), None)
-
-    @property
     def steps(self) -> int:
         return len(self._done)
 

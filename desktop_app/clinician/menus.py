@@ -171,7 +171,7 @@ class Menus:
         consultation = self._desk.consultation
         while self._need_a_case:
             self._need_a_case.pop().setEnabled(True)
-        self._undo.setEnabled(consultation.last_question is not None)
+        self._undo.setEnabled(bool(consultation.last_questions))
         self.languages.setEnabled(len(consultation.model.languages) > 1)
         self._resume.setEnabled(self._desk.offers.last_case_path is not None)
         self._redo.setEnabled(consultation.can_redo)

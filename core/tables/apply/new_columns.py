@@ -11,7 +11,8 @@ from core.support.arrays import Floats
 from core.support.cell_text import decimal_mark, doubtful_mark, far_outside, format_number
 from core.support.option_text import options_reader
 from core.support.phrases import plural
-from core.tables.columns.unknowns import codes_outside, unknown_texts
+from core.tables.columns.contents import Contents
+from core.tables.columns.unknowns import codes_outside
 from core.tables.columns.values import refusal, values_of, with_synonyms
 from core.tables.table import Column, Table
 from core.tables.vocabulary import quoted
@@ -44,7 +45,7 @@ class NewColumns:
         values, refused = values_of(question, column)
         refused += self._settle_marks(question, column, values)
         if refused and not question.withheld:
-            known = ~unknown_texts(column) & [bool(text) for text in column.texts]
+            known = Contents.of(column).known
             strange = [place for place in refused if known[place]]
             if column.counts[strange].sum() > max(column.counts[known].sum() / 2, _FEW_CELLS):
                 raise refusal(self.table, question, column, strange)
@@ -95,7 +96,7 @@ class NewColumns:
             return values
         self._checked.add(column)
         reader, others, understood = options_reader(question.options), Counter[str](), False
-        for place in np.flatnonzero(~unknown_texts(column)).tolist():
+        for place in np.flatnonzero(~Contents.of(column).unknown).tolist():
             named = reader.named_in(column.texts[place])
             understood |= bool(named.options)
             others.update(dict.fromkeys(named.others, int(column.counts[place])))

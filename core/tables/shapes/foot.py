@@ -56,5 +56,5 @@ def _is_summary(table: Table, place: int) -> bool:
             like += text in answers
             unlike += text not in answers and is_figure(text) and column.holds(text).sum() <= 2
     set_apart = table.rows[place] - table.rows[cases - 1] > place - cases + 1
-    only_figures = sum(not is_figure(text) for _, text in _filled_cells(table, place)[1:]) == 0
+    only_figures = all(is_figure(text) for _, text in _filled_cells(table, place)[1:])
     return unlike > max(like, 1) or bool(set_apart and only_figures and unlike >= like)

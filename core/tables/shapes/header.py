@@ -126,7 +126,7 @@ def _completes(rows: Rows, header: range) -> bool:
     """Whether the row above names what this header leaves unnamed, or groups the names that it repeats."""
     above = {at: cell for at, cell in enumerate(rows[header.start - 1]) if cell}
     gaps = _gaps(rows, header)
-    if not gaps or not above or any(map(is_figure, above.values())) or above.keys() == {0}:
+    if any(map(is_figure, above.values())) or above.keys() == {0}:
         return False
     return bool(gaps & above.keys())
 

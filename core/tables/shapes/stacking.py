@@ -47,7 +47,7 @@ def _stacked(tables: Sequence[Table]) -> Table:
         return first
     others = [_with_diagnosis_of(first, table) for table in others]
     tables = [first, *others]
-    names = {name: first.columns[at] for at, name in enumerate(first.names)}
+    names = {column.name: column for column in first.columns}
     keys = set(map(name_key, names))
     for table in others:
         if keys.isdisjoint(map(name_key, table.names)):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from core.errors import InputError
 from core.files.model_file import load
-from core.files.project_file import SUFFIX, Project, load_project
+from core.files.project_file import SUFFIX, Project, is_project, load_project
 from core.support.phrases import moment, plural
 from core.tables.loading import TABLE_SUFFIXES
 from core.tables.table import ReadOptions, Table
@@ -125,7 +125,7 @@ class DataPage(Page):
 
     def open(self, path: Path, *more: Path) -> None:
         """A project, or tables that are read as one."""
-        if path.suffix.lower() == SUFFIX:
+        if is_project(path):
             self.activity.attempt(lambda: self._open_project(path))
             return
         data, *more_data = (str(each.absolute()) for each in (path, *more))

@@ -222,7 +222,7 @@ class QuestionCard(QuestionFrame):
     def _offer_question(self) -> QWidget:
         question, consultation = self.questions[0], self._consultation
         reply = consultation.interview.replies.get(question.id)
-        given, body, keys = reply.code if reply else None, self.buttons, keys_for(question.labels[:MOST_BUTTONS])
+        given, keys = reply.code if reply else None, keys_for(question.labels[:MOST_BUTTONS])
         if question.scale:
             drafted = consultation.draft.get(question.id)
             self.number.offer(question, drafted or (reply and reply.text) or "", doubted=bool(drafted))
@@ -241,7 +241,7 @@ class QuestionCard(QuestionFrame):
         if not reply:
             key = LATER_KEY if self._choices or question.scale else ""
             self._acts[self.later] = _Act(key, "Later", self.put_off, "Put this question off, to answer when you can")
-        return body if self._choices else self.number if question.scale else self.many
+        return self.buttons if self._choices else self.number if question.scale else self.many
 
     def _offer_list(self) -> QWidget:
         self.ticks.offer(list(zip(self.questions, prompts.stem_and_rows(self.questions)[1], strict=True)))
